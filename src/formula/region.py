@@ -1,0 +1,154 @@
+"""Rectangles of cells, and their A1 spelling."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+MAX_ROW = 1_048_576
+MAX_COLUMN = 16_384
+
+_BARE_SHEET = re.compile(r"(?![A-Z]{1,3}\d+$|(?:R\d*)?(?:C\d*)?$|TRUE$|FALSE$)[^\W\d][\w.]*", re.IGNORECASE)
+_CORNER = re.compile(r"\$?([A-Za-z]{1,3})?\$?([0-9]{1,7})?")
+
+
+@cache
+def column_letters(column: int) -> str:
+    """1 is A, 27 is AA."""
+    return column_letters((column - 1) // 26) + chr(65 + (column - 1) % 26) if column > 0 else ""
+
+
+@cache
+def column_number(letters: str) -> int:
+    """A is 1, AA is 27, in either case."""
+    return column_number(letters[:-1]) * 26 + (ord(letters[-1]) & 31) if letters else 0
+
+
+def quote_sheet(name: str) -> str:
+    """A sheet's name as it stands before the `!`."""
+    return name if _BARE_SHEET.fullmatch(name) else "'" + name.replace("'", "''") + "'"
+
+
+class Region(NamedTuple):
+    """A rectangle on one sheet, counted from 1, inclusive.
+
+    A tuple, because regions are made and hashed in every inner loop.
+    """
+
+    sheet: str
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @classmethod
+    def cell(cls, sheet: str, row: int, column: int) -> Region:
+        return cls(sheet, row, column, row, column)
+
+    @classmethod
+    def whole(cls, sheet: str) -> Region:
+        return cls(sheet, 1, 1, MAX_ROW, MAX_COLUMN)
+
+    @classmethod
+    def from_a1(cls, sheet: str, text: str) -> Region:
+        """Read `B2`, `B2:C9`, `B:C` or `2:9`. Raises ValueError on anything else."""
+        corners = [_CORNER.fullmatch(corner) for corner in text.strip().split(":")]
+        if len(corners) <= 2 and corners[0] and corners[-1]:
+            (left, top), (right, bottom) = corners[0].groups(), corners[-1].groups()
+            alike = bool(left) == bool(right) and bool(top) == bool(bottom)
+            if alike and ((left and top) or (len(corners) == 2 and (left or top))):
+                rows = sorted((int(top), int(bottom))) if top else [1, MAX_ROW]
+                columns = sorted((column_number(left), column_number(right))) if left else [1, MAX_COLUMN]
+                if rows[0] >= 1 and rows[1] <= MAX_ROW and columns[1] <= MAX_COLUMN:
+                    return cls(sheet, rows[0], columns[0], rows[1], columns[1])
+        raise ValueError(f"{text!r} is not an A1 range")
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top + 1
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left + 1
+
+    @property
+    def size(self) -> int:
+        return (self.bottom - self.top + 1) * (self.right - self.left + 1)
+
+    @property
+    def first(self) -> Region:
+        """The top-left cell."""
+        return Region(self.sheet, self.top, self.left, self.top, self.left)
+
+    @property
+    def a1(self) -> str:
+        """The address without its sheet."""
+        if self.height == MAX_ROW and self.width < MAX_COLUMN:
+            return f"{column_letters(self.left)}:{column_letters(self.right)}"
+        if self.width == MAX_COLUMN and self.height < MAX_ROW:
+            return f"{self.top}:{self.bottom}"
+        first = f"{column_letters(self.left)}{self.top}"
+        return first if self.size == 1 else f"{first}:{column_letters(self.right)}{self.bottom}"
+
+    def __str__(self) -> str:
+        return f"{quote_sheet(self.sheet)}!{self.a1}"
+
+    def contains(self, other: Region) -> bool:
+        return (
+            self.top <= other.top
+            and other.bottom <= self.bottom
+            and self.left <= other.left
+            and other.right <= self.right
+            and self.sheet == other.sheet
+        )
+
+    def overlaps(self, other: Region) -> bool:
+        return (
+            self.top <= other.bottom
+            and other.top <= self.bottom
+            and self.left <= other.right
+            and other.left <= self.right
+            and self.sheet == other.sheet
+        )
+
+    def intersection(self, other: Region) -> Region | None:
+        if not self.overlaps(other):
+            return None
+        sheet, top, left, bottom, right = self
+        _, top2, left2, bottom2, right2 = other
+        return Region(sheet, max(top, top2), max(left, left2), min(bottom, bottom2), min(right, right2))
+
+    def hull(self, other: Region) -> Region:
+        """The smallest region that holds both, on this one's sheet."""
+        sheet, top, left, bottom, right = self
+        _, top2, left2, bottom2, right2 = other
+        return Region(sheet, min(top, top2), min(left, left2), max(bottom, bottom2), max(right, right2))
+
+    def without(self, other: Region) -> list[Region]:
+        """What is left once `other` is cut out, as at most four disjoint regions."""
+        hole = self.intersection(other)
+        if hole is None:
+            return [self]
+        sheet, top, left, bottom, right = self
+        sides = (
+            Region(sheet, top, left, hole.top - 1, right),
+            Region(sheet, hole.top, left, hole.bottom, hole.left - 1),
+            Region(sheet, hole.top, hole.right + 1, hole.bottom, right),
+            Region(sheet, hole.bottom + 1, left, bottom, right),
+        )
+        return [side for side in sides if side.top <= side.bottom and side.left <= side.right]
+
+    def shifted(self, rows: int, columns: int) -> Region:
+        return Region(self.sheet, self.top + rows, self.left + columns, self.bottom + rows, self.right + columns)
+
+    def transposed(self) -> Region:
+        """Rows for columns, so that code written for one axis serves the other."""
+        return Region(self.sheet, self.left, self.top, self.right, self.bottom)
+
+    def cells(self) -> Iterator[Region]:
+        """Every cell, in reading order."""
+        for row in range(self.top, self.bottom + 1):
+            for column in range(self.left, self.right + 1):
+                yield Region(self.sheet, row, column, row, column)
