@@ -102,7 +102,9 @@ class Sheet:
         """The smallest region that holds every cell."""
         if not len(self):
             return None
-        return Region(self.name, int(self.rows.min()), int(self.columns[0]), int(self.rows.max()), int(self.columns[-1]))
+        return Region(
+            self.name, int(self.rows.min()), int(self.columns[0]), int(self.rows.max()), int(self.columns[-1])
+        )
 
     @cached_property
     def _key_view(self) -> Sequence[int]:

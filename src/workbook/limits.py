@@ -1,0 +1,28 @@
+"""The sizes past which a file is refused. Each is well above what people save, and bounds time and memory."""
+
+from .errors import WorkbookError
+
+INFLATED_BYTES = 4 << 30
+"""All the XML that is read. A full sheet of 1,048,576 rows by 12 columns is about 0.6 GiB."""
+
+PART_BYTES = 256 << 20
+"""A part that is held as a tree: the workbook, its styles, a table. Badly bloated styles reach some tens of MiB."""
+
+ROW_BYTES = 64 << 20
+"""One row or one shared string, which is scanned whole. A row of 16,384 long formulas is a few MiB."""
+
+CELLS = 50_000_000
+"""Non-empty cells, members of array formulas included: four full sheets of 12 columns, at 25 bytes a cell."""
+
+CONVERSION_SECONDS = 300
+"""LibreOffice's time for one file. A full xls sheet takes it well under a minute."""
+
+
+def check_size(what: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise WorkbookError(f"too large: {what} exceeds the limit of {limit >> 20:,} MiB")
+
+
+def check_cells(count: int) -> None:
+    if count > CELLS:
+        raise WorkbookError(f"too large: the workbook exceeds the limit of {CELLS:,} cells")
