@@ -1,0 +1,75 @@
+"""Which of many disjoint rectangles meet a region, in time that follows the answer."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .region import Region
+
+_LINE = 21  # bits for a position along a line
+_FEW = 8  # up to this many rectangles, or lines to search, nothing cleverer pays
+
+
+class _Lines(NamedTuple):
+    """Each rectangle once for every line it covers, sorted by line and position."""
+
+    starts: Sequence[int]
+    ends: Sequence[int]
+    owners: Sequence[int]
+
+    @classmethod
+    def of(cls, boxes: list[tuple[int, ...]]) -> _Lines:
+        start, first, end, last = np.array(boxes, dtype=np.int64).T
+        counts = last - first + 1
+        owners = np.arange(len(boxes)).repeat(counts)
+        lines = (np.arange(len(owners)) - (counts.cumsum() - counts - first)[owners]) << _LINE
+        starts = lines | start[owners]
+        order = starts.argsort()
+        return cls(starts[order].data, (lines | end[owners])[order].data, owners[order].data)
+
+    def search(self, start: int, line: int, end: int, last: int) -> list[int]:
+        starts, ends, owners = self
+        found: list[int] = []
+        at, count = 0, len(starts)
+        while line <= last:
+            at = bisect_left(ends, line << _LINE | start, at)
+            if at == count:
+                break
+            if (reached := ends[at] >> _LINE) > line:
+                line = reached
+                continue
+            stop = bisect_left(starts, line << _LINE | end + 1, at)
+            found += owners[at:stop]
+            at, line = stop, line + 1
+        return found
+
+
+class RegionIndex:
+    """An index of disjoint regions of one sheet. A search walks the query's shorter side."""
+
+    def __init__(self, regions: Sequence[Region]) -> None:
+        self.regions = regions
+
+    @cached_property
+    def _columns(self) -> _Lines:
+        return _Lines.of([region[1:] for region in self.regions])
+
+    @cached_property
+    def _rows(self) -> _Lines:
+        return _Lines.of([region.transposed()[1:] for region in self.regions])
+
+    def overlapping(self, region: Region) -> list[int]:
+        """The positions in `regions` of those that meet the region, ascending."""
+        if len(self.regions) <= _FEW:
+            return [index for index, other in enumerate(self.regions) if other.overlaps(region)]
+        _, top, left, bottom, right = region
+        if right - left <= max(_FEW, bottom - top):
+            found = self._columns.search(top, left, bottom, right)
+        else:
+            found = self._rows.search(left, top, right, bottom)
+        return sorted(set(found)) if len(found) > 1 else found

@@ -1,0 +1,209 @@
+"""Formula text to tokens, in A1 or R1C1 notation. Operands come out as finished leaves of the tree."""
+
+from __future__ import annotations
+
+import math
+import re
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from . import ast
+from .errors import ErrorValue, FormulaError
+from .region import MAX_COLUMN, MAX_ROW, column_number
+
+Notation = Literal["a1", "r1c1"]
+
+
+class Tokens(NamedTuple):
+    """Parallel lists. A leaf is a node for an operand or a function's name, and the text of any other token."""
+
+    terminals: list[str]
+    leaves: list[ast.Node | str]
+    positions: list[int]
+
+
+_PUNCTUATION = {
+    **dict.fromkeys(("=", "<>", "<", ">", "<=", ">="), "COMPARE"),
+    **{"&": "AMPERSAND", "+": "SIGN", "-": "SIGN", "*": "TIMES", "/": "TIMES", "^": "CARET", "%": "PERCENT"},
+    **{"@": "AT", "#": "HASH", ":": "COLON", ",": "COMMA", ";": "SEMICOLON"},
+    **{"(": "OPEN", ")": "CLOSE", "{": "BRACE", "}": "END_BRACE"},
+}
+_ENDS_REFERENCE = frozenset(("REFERENCE", "CLOSE", "HASH"))
+_STARTS_REFERENCE = frozenset(("REFERENCE", "FUNCTION", "OPEN"))
+_UNCLOSED = {'"': "text is not closed", "'": "a quoted sheet name is not closed, or has no !", "[": "[ is not closed"}
+
+# Any character outside ASCII can be part of a name, except the spaces.
+_LETTER = r"""[^\s\x00-\x20!"#$%&'()*+,\-/:;<=>@\[\]^`{|}~]"""
+_WORD = rf"(?![0-9.?]){_LETTER}++"
+_QUOTED = r"'(?:[^']|'')*+'"
+_BRACKETS = r"\[(?:'.|\[(?:'.|[^\[\]'])*+\]|[^\[\]'])*+\]"
+
+_COLUMN = r"\$?(?:[A-W][A-Z]{2}|X[A-E][A-Z]|XF[A-D]|[A-Z]{1,2})"
+_ROW = r"\$?0*(?:10[0-3][0-9]{4}|104[0-7][0-9]{3}|1048[0-4][0-9]{2}|10485[0-6][0-9]|104857[0-6]|[1-9][0-9]{0,5})"
+_R, _C = (rf"{axis}(?:\[[-+]?[0-9]{{1,7}}\]|[1-9][0-9]{{0,6}})?" for axis in "RC")
+_TO = r"(?:\ *:\ *|\.:\.?|:\.)"
+_AREAS: dict[Notation, str] = {
+    "a1": rf"{_COLUMN}{_ROW}(?:{_TO}{_COLUMN}{_ROW})?|{_COLUMN}{_TO}{_COLUMN}|{_ROW}{_TO}{_ROW}",
+    "r1c1": rf"{_R}{_C}(?:{_TO}{_R}{_C})?|{_R}(?:{_TO}{_R})?|{_C}(?:{_TO}{_C})?",
+}
+_COORDINATE = re.compile(r"(\$?)([A-Z]+|[0-9]+)")
+_R1C1_COORDINATE = re.compile(r"([RC])(?:\[([-+]?[0-9]+)\]|([0-9]+))?")
+_STORAGE_PREFIX = re.compile(r"(?:_xl(?:fn|ws|pm|op|eta|udf)\.)+(?=[^0-9.?])", re.IGNORECASE)
+_QUALIFIED = re.compile(r"(?:(.*)\[([^\]]*)\])?([^:]*)(?::(.*))?", re.DOTALL)
+_SPECIFIER = re.compile(r"\[((?:'.|[^\[\]'])*)\]", re.DOTALL)
+_TRIMS = {".:.": "_TRO_ALL", ".:": "_TRO_LEADING", ":.": "_TRO_TRAILING"}
+_PARTS = {part.casefold(): part for part in ast.TABLE_PARTS}
+
+
+@cache
+def _scanner(notation: Notation) -> re.Pattern[str]:
+    errors = "|".join(re.escape(error.value) for error in ErrorValue if error is not ErrorValue.REF)
+    area = rf"(?:{_AREAS[notation]})(?!{_LETTER}|[(\[!])"
+    sheets = rf"(?:(?!{area}){_LETTER}++:)?{_LETTER}++"
+    return re.compile(
+        rf"""
+          (?P<punctuation> <> | <= | >= | [-+*/^&%=<>,;:(){{}}@] )
+        | (?P<space> \s+ )
+        | "(?P<text> (?:[^"]|"")*+ )"
+        | (?P<error> {errors} )
+        | (?: (?P<prefix> {_QUOTED} | (?:\[[^\[\]]+\])?(?:{sheets})? | \#REF ) ! )?
+          (?: (?P<area> {area} )
+            | (?P<broken> \#REF! (?:{area})? )
+            | (?P<function> {_WORD} ) \(
+            | (?P<table> (?:{_WORD})? {_BRACKETS} )
+            | (?P<name> {_WORD} | (?<=!) {_QUOTED} ) )
+        | (?P<number> (?:[0-9]+\.?[0-9]*|\.[0-9]+) (?:E[-+]?[0-9]+)? )
+        | (?P<other> . )
+        """,
+        re.VERBOSE | re.IGNORECASE | re.DOTALL | re.ASCII,
+    )
+
+
+def tokenize(text: str, start: int, row: int, column: int, notation: Notation) -> Tokens:
+    """The tokens of `text[start:]`, as written in the given cell."""
+    tokens = terminals, leaves, positions = Tokens([], [], [])
+    spaced = False
+    leaf: ast.Node | str
+    for match in _scanner(notation).finditer(text.replace("\xa0", " "), start):
+        kind = match.lastgroup or ""
+        word = text[match.start(kind) : match.end(kind)]
+        if kind == "punctuation" or word == "#" == match[0]:
+            terminal, leaf = _PUNCTUATION[word], word
+        elif kind == "space":
+            spaced = bool(terminals) and terminals[-1] in _ENDS_REFERENCE
+            continue
+        else:
+            prefix = match["prefix"] and text[match.start() : match.end("prefix")]
+            try:
+                terminal, leaf = _operand(kind, word, prefix, row, column, notation)
+            except ValueError as error:
+                raise FormulaError(str(error), match.start()) from None
+        if spaced and terminal in _STARTS_REFERENCE:
+            terminals.append("SPACE")
+            leaves.append(" ")
+            positions.append(match.start() - 1)
+        spaced = False
+        terminals.append(terminal)
+        leaves.append(leaf)
+        positions.append(match.start())
+    return tokens
+
+
+def _operand(
+    kind: str, word: str, qualifier: str | None, row: int, column: int, notation: Notation
+) -> tuple[str, ast.Node]:
+    if kind == "broken" or (qualifier and qualifier.upper() == "#REF"):
+        return "REFERENCE", ast.Error(ErrorValue.REF)
+    prefix = None if qualifier is None else _prefix(qualifier)
+    match kind:
+        case "area":
+            rows, columns, trim = _area(word.upper(), notation)
+            if notation == "a1":
+                rows = tuple([r if r.fixed else ast.Coordinate(r.number - row, False) for r in rows])
+                columns = tuple([c if c.fixed else ast.Coordinate(c.number - column, False) for c in columns])
+            reference = ast.Reference(rows, columns, prefix)
+            return "REFERENCE", ast.Call(trim, (reference,)) if trim else reference
+        case "number":
+            if math.isinf(number := float(word)):
+                raise ValueError("the number is too large")
+            return "LITERAL", ast.Number(number)
+        case "text":
+            return "LITERAL", ast.Text(word.replace('""', '"'))
+        case "error":
+            return "LITERAL", ast.Error(ErrorValue(word.upper()))
+        case "function":
+            return "FUNCTION", ast.Call(_bare(word).upper(), (), prefix)
+        case "table":
+            return "REFERENCE", _structured(word, prefix)
+        case "name" if prefix is None and word.upper() in ("TRUE", "FALSE"):
+            return "LITERAL", ast.Boolean(word.upper() == "TRUE")
+        case "name":
+            return "REFERENCE", ast.Name(_unquoted(_bare(word)), prefix)
+    raise ValueError(_UNCLOSED.get(word, f"unexpected {word!r}"))
+
+
+def is_plain_name(name: str, notation: Notation) -> bool:
+    """Whether the text, standing alone, is read back as that name."""
+    match = _scanner(notation).match(name)
+    return match is not None and match["name"] == name and name.upper() not in ("TRUE", "FALSE")
+
+
+def _bare(word: str) -> str:
+    stored = _STORAGE_PREFIX.match(word)
+    return word[stored.end() :] if stored else word
+
+
+def _unquoted(word: str) -> str:
+    return word[1:-1].replace("''", "'") if word.startswith("'") else word
+
+
+@lru_cache(maxsize=4096)
+def _prefix(qualifier: str) -> ast.Prefix:
+    text = _unquoted(qualifier)
+    match = _QUALIFIED.fullmatch(text)
+    if match is None or (match[2] is None and ("\\" in text or "/" in text)):
+        return ast.Prefix(None, None, text)  # a path with no sheet, before a name in that file
+    folder, book, sheet, last_sheet = match.groups()
+    book = None if book in (None, "0") else folder + book  # [0] is the workbook itself
+    return ast.Prefix(sheet or None, last_sheet or None, book)
+
+
+@lru_cache(maxsize=1 << 14)
+def _area(word: str, notation: Notation) -> tuple[tuple[ast.Coordinate, ...], tuple[ast.Coordinate, ...], str | None]:
+    """Rows, columns, and the function that a trim operator such as `.:.` stands for."""
+    rows: list[ast.Coordinate] = []
+    columns: list[ast.Coordinate] = []
+    if notation == "a1":
+        for dollar, part in _COORDINATE.findall(word):
+            if part.isdigit():
+                rows.append(ast.Coordinate(int(part), bool(dollar)))
+            else:
+                columns.append(ast.Coordinate(column_number(part), bool(dollar)))
+    else:
+        for axis, offset, number in _R1C1_COORDINATE.findall(word):
+            coordinate = ast.Coordinate(int(number or offset or 0), bool(number))
+            if abs(coordinate.number) > (MAX_ROW if axis == "R" else MAX_COLUMN):
+                raise ValueError(f"{word} is off the sheet")
+            (rows if axis == "R" else columns).append(coordinate)
+        if len(rows) + len(columns) == 1:
+            rows, columns = rows * 2, columns * 2
+    trim = next((name for operator, name in _TRIMS.items() if operator in word), None) if "." in word else None
+    return tuple(rows), tuple(columns), trim
+
+
+def _structured(word: str, prefix: ast.Prefix | None) -> ast.Structured:
+    table, _, body = word[:-1].partition("[")
+    parts = ["#This Row"] if body.lstrip().startswith("@") else []
+    if parts:
+        body = body.lstrip()[1:]
+    columns = []
+    for item in _SPECIFIER.findall(body) if body.lstrip().startswith("[") else [body] if body else []:
+        if not item.startswith("#"):
+            columns.append(re.sub("'(.)", r"\1", item, flags=re.DOTALL))
+        elif part := _PARTS.get(item.strip().casefold()):
+            parts.append(part)
+        else:
+            raise ValueError(f"{item} is not a part of a table")
+    if len(columns) > 2:
+        raise ValueError("a table reference names one column, or the first and the last")
+    return ast.Structured(table or None, tuple(parts), tuple(columns), prefix)
