@@ -1,0 +1,1 @@
+"""The analysis of one workbook: blocks, graph, values, ranges and tables."""

@@ -1,0 +1,1 @@
+"""Abstract domains, the function table, and the base classes that authors extend."""

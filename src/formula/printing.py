@@ -28,7 +28,9 @@ def render(node: ast.Node, spell: Callable[[ast.Reference], str], notation: Nota
             case ast.Reference():
                 return spell(node)
             case ast.Operation(operators, operands):
-                return "".join([text(operand) + after for operand, after in zip(operands, (*operators, ""), strict=True)])
+                return "".join(
+                    [text(operand) + after for operand, after in zip(operands, (*operators, ""), strict=True)]
+                )
             case ast.Call(name, arguments, prefix):
                 return f"{_prefix(prefix)}{name}({','.join([text(argument) for argument in arguments])})"
             case ast.Number(value):

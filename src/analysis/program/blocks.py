@@ -1,0 +1,89 @@
+"""From cells to blocks: rectangles that hold one formula pattern."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...domains.pattern import Pattern
+from ...formula import FormulaError, Region, ast, parse
+from ...workbook.sheet import CONSTANT, Entry, Sheet, Source
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Block:
+    """A rectangle of one pattern, or of constants where `pattern` is None."""
+
+    region: Region
+    pattern: Pattern | None
+    spans: bool = False
+    """Whether it is one array formula over the region, written for its first cell, and not a filled one."""
+
+    def formula(self, row: int, column: int) -> str | None:
+        """The A1 text of one of its cells."""
+        if self.spans:
+            row, column = self.region.top, self.region.left
+        return self.pattern and self.pattern.a1(row, column)
+
+    def origin(self, part: Region) -> Region:
+        """The cells that the references of `part` count from."""
+        return self.region.first if self.spans else part
+
+    def __str__(self) -> str:
+        return str(self.region)
+
+
+class Patterns:
+    """Every pattern of a workbook, once."""
+
+    def __init__(self) -> None:
+        self.all: list[Pattern] = []
+        self._known: dict[tuple[ast.Node | str, Entry], Pattern] = {}
+
+    def of(self, source: Source) -> Pattern:
+        row, column = source.extent[1:3] if source.extent else (source.row, source.column)
+        try:
+            pattern = Pattern(len(self.all), source, parse(source.text, row, column))
+        except FormulaError as error:
+            pattern = Pattern(len(self.all), source, None, error.with_traceback(None))
+        known = self._known.setdefault((pattern.tree or source.text, source.entry), pattern)
+        if known is pattern:
+            self.all.append(pattern)
+        return known
+
+
+def find_blocks(sheet: Sheet, patterns: Patterns) -> tuple[list[Block], NDArray[np.int32]]:
+    """A sheet's formula blocks in reading order, and each cell's pattern number or `CONSTANT`."""
+    if not sheet.sources:
+        return [], sheet.formulas
+    found = [patterns.of(source) for source in sheet.sources]
+    numbers = np.array([*(pattern.number for pattern in found), CONSTANT], dtype=np.int32)[sheet.formulas]
+    spanning = np.array([*(bool(source.extent and source.extent.size > 1) for source in sheet.sources), False])
+    # Two array formulas side by side stay two blocks, though their text be the same.
+    labels = np.where(spanning[sheet.formulas], -2 - sheet.formulas, numbers)
+    return [
+        Block(region, patterns.all[label]) if label >= 0 else Block(region, found[-2 - label], spans=True)
+        for region, label in rectangles(sheet, labels, labels != CONSTANT)
+    ], numbers
+
+
+def rectangles(sheet: Sheet, labels: NDArray[np.integer], chosen: NDArray[np.bool_]) -> list[tuple[Region, int]]:
+    """The chosen cells as rectangles of one label, in reading order: runs down columns, joined where they line up."""
+    keys, labels = sheet.keys[chosen], labels[chosen]
+    if not len(keys):
+        return []
+    starts, ends = runs((np.diff(keys) != 1) | (labels[1:] != labels[:-1]))
+    rows = sheet.rows[chosen]
+    strips = np.stack([sheet.columns[chosen][starts], rows[starts], rows[ends], labels[starts]])
+    column, top, bottom, label = strips = strips[:, np.lexsort(strips[:2])]
+    starts, ends = runs((np.diff(column) != 1) | np.diff(strips[1:]).any(axis=0))
+    boxes = np.stack([top[starts], column[starts], bottom[starts], column[ends], label[starts]]).T.tolist()
+    return [(Region(sheet.name, top, left, bottom, right), label) for top, left, bottom, right, label in boxes]
+
+
+def runs(breaks: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The first and last index of each run, given whether each item and the next are in different runs."""
+    ends = breaks.nonzero()[0]
+    return np.concatenate(([0], ends + 1)), np.concatenate((ends, [len(breaks)]))

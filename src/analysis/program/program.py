@@ -1,0 +1,69 @@
+"""A workbook seen as a program: its blocks, and what each reads."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...formula import Region
+from ...formula.index import RegionIndex
+from ...workbook.book import Workbook
+from .blocks import Block, Patterns, find_blocks
+from .precedents import Precedents, find_precedents
+from .reads import Read
+from .resolver import Resolver
+
+
+class BlockIndex:
+    """Disjoint blocks of any sheets, found by region."""
+
+    def __init__(self, blocks: list[Block]) -> None:
+        self._blocks: dict[str, list[Block]] = {}
+        for block in blocks:
+            self._blocks.setdefault(block.region.sheet, []).append(block)
+        self._indexes = {name: RegionIndex([b.region for b in blocks]) for name, blocks in self._blocks.items()}
+        self._found: dict[Region, list[Block]] = {}
+
+    def __getitem__(self, region: Region) -> list[Block]:
+        found = self._found.get(region)
+        if found is None:
+            blocks = self._blocks.get(region.sheet)
+            found = [blocks[at] for at in self._indexes[region.sheet].overlapping(region)] if blocks else []
+            self._found[region] = found
+        return found
+
+
+class Program:
+    def __init__(self, workbook: Workbook) -> None:
+        self.workbook = workbook
+        self.resolver = Resolver(workbook)
+        self.patterns = Patterns()
+        self.blocks: list[Block] = []
+        """The formula blocks, by sheet and then in reading order."""
+        self.pattern_numbers: dict[str, NDArray[np.int32]] = {}
+        """For each cell of each sheet, an index into `patterns.all`, or `CONSTANT`."""
+        for sheet in workbook.sheets:
+            blocks, self.pattern_numbers[sheet.name] = find_blocks(sheet, self.patterns)
+            self.blocks += blocks
+        self._precedents: dict[Block, Precedents] = {}
+
+    @cached_property
+    def _index(self) -> BlockIndex:
+        return BlockIndex(self.blocks)
+
+    def blocks_in(self, region: Region) -> list[Block]:
+        """The formula blocks that meet a region, in reading order."""
+        return self._index[region]
+
+    def precedents(self, block: Block) -> Precedents:
+        found = self._precedents.get(block)
+        if found is None:
+            found = self._precedents[block] = find_precedents(block, self.resolver)
+        return found
+
+    def images(self, block: Block, part: Region | None = None) -> list[tuple[Read, Region]]:
+        """Each read that the formula spells out, with all that it covers from the block or from a part of it."""
+        origin = block.origin(part or block.region)
+        return [(read, read.over(origin)) for read in self.precedents(block).reads]

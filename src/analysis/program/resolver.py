@@ -1,0 +1,136 @@
+"""What references, names and table references mean in one workbook."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from enum import Enum
+
+from ...formula import MAX_COLUMN, MAX_ROW, FormulaError, Region, ast, parse
+from ...formula.ast import Coordinate
+from ...workbook.book import DeclaredTable, DefinedName, Workbook
+from ...workbook.sheet import Entry
+from .reads import Read
+
+_ALL_ROWS = Coordinate(1, True), Coordinate(MAX_ROW, True)
+_ALL_COLUMNS = Coordinate(1, True), Coordinate(MAX_COLUMN, True)
+_OWN = Coordinate(0, False), Coordinate(0, False)
+
+
+class Unresolved(Enum):
+    """Why a reference leads to no cell of this workbook."""
+
+    EXTERNAL = "a link to another workbook"
+    NO_SHEET = "a sheet that does not exist"
+    NO_NAME = "a name that is not defined"
+    NO_PART = "a table, or a part of one, that does not exist"
+    UNPARSED = "a name whose definition does not parse"
+
+
+class Resolver:
+    def __init__(self, workbook: Workbook) -> None:
+        self.workbook = workbook
+        self._order = [sheet.name for sheet in workbook.sheets]
+        self._definitions: dict[DefinedName, ast.Node | Unresolved] = {}
+        self._columns: dict[str, dict[str, int]] = {}
+        self._tables: defaultdict[str, list[DeclaredTable]] = defaultdict(list)
+        for table in workbook.tables:
+            self._tables[table.region.sheet].append(table)
+
+    def reference(self, node: ast.Reference, sheet: str) -> list[Read] | Unresolved:
+        """One read for each sheet that the reference covers."""
+        rows = (node.rows[0], node.rows[-1]) if node.rows else _ALL_ROWS
+        columns = (node.columns[0], node.columns[-1]) if node.columns else _ALL_COLUMNS
+        if node.prefix is None:
+            return [Read(sheet, rows, columns)]
+        if node.prefix.book is not None:
+            return Unresolved.EXTERNAL
+        first = self.workbook.sheet(node.prefix.sheet or sheet)
+        last = self.workbook.sheet(node.prefix.last_sheet) if node.prefix.last_sheet else first
+        if first is None or last is None:
+            return Unresolved.NO_SHEET
+        if first is last:
+            return [Read(first.name, rows, columns)]
+        start, end = sorted((self._order.index(first.name), self._order.index(last.name)))
+        return [Read(name, rows, columns) for name in self._order[start : end + 1]]
+
+    def name(self, node: ast.Name | ast.Call, sheet: str) -> ast.Node | Unresolved:
+        """The tree that a name stands for on a sheet."""
+        scope: str | None = sheet
+        if node.prefix is not None:
+            if node.prefix.book is not None:
+                return Unresolved.EXTERNAL
+            owner = self.workbook.sheet(node.prefix.sheet or "")
+            if owner is None and node.prefix.sheet:
+                return Unresolved.EXTERNAL if "." in node.prefix.sheet else Unresolved.NO_SHEET  # Book.xlsx!Name
+            scope = None if owner is None else owner.name
+        defined = self.workbook.name(node.name, scope)
+        if defined is None:
+            return ast.Structured(node.name, (), ()) if self.workbook.table(node.name) else Unresolved.NO_NAME
+        if defined not in self._definitions:
+            self._definitions[defined] = self._definition(defined)
+        return self._definitions[defined]
+
+    def structured(self, node: ast.Structured, cells: Region) -> list[Read] | Unresolved:
+        """What a table reference means in some formula cells. `[@Column]` slides with the row."""
+        if node.prefix is not None and node.prefix.book is not None:
+            return Unresolved.EXTERNAL
+        table = self.workbook.table(node.table) if node.table else self._table_at(cells)
+        if table is None:
+            return Unresolved.NO_PART
+        if table.name not in self._columns:
+            self._columns[table.name] = {_column_key(name): i for i, name in reversed(list(enumerate(table.columns)))}
+        places = [self._columns[table.name].get(_column_key(name), -1) for name in node.columns]
+        sheet, top, left, bottom, right = table.region
+        first, last = top + table.header_rows, bottom - table.totals_rows
+        spans = {"#All": (top, bottom), "#Headers": (top, first - 1), "#Totals": (last + 1, bottom)}
+        chosen = [spans.get(part, (first, last)) for part in node.parts or ("#Data",)]
+        top, bottom = min(span[0] for span in chosen), max(span[1] for span in chosen)
+        if -1 in places or top > bottom:
+            return Unresolved.NO_PART
+        if places:
+            left, right = left + min(places), left + max(places)
+        read = Read.fixed(Region(sheet, top, left, bottom, right))
+        return [read._replace(rows=_OWN) if "#This Row" in node.parts else read]
+
+    def table_rows(self, node: ast.Structured, cells: Region) -> range:
+        """The rows in which `[@Column]` has a meaning."""
+        reads = self.structured(ast.Structured(node.table, (), ()), cells)
+        return (
+            range(0) if isinstance(reads, Unresolved) else range(reads[0].rows[0].number, reads[0].rows[1].number + 1)
+        )
+
+    def spill(self, cell: Region) -> Region | None:
+        """The saved extent of the array formula that starts in a cell."""
+        sheet = self.workbook[cell.sheet]
+        index = sheet.find(cell.top, cell.left)
+        if index is None or sheet.formulas[index] < 0:
+            return None
+        source = sheet.sources[sheet.formulas[index]]
+        extent = source.extent if source.extent and source.extent.size > 1 else cell
+        return extent if source.entry is not Entry.PLAIN and extent.first == cell else None
+
+    def _table_at(self, cells: Region) -> DeclaredTable | None:
+        return next((table for table in self._tables[cells.sheet] if table.region.contains(cells)), None)
+
+    def _definition(self, defined: DefinedName) -> ast.Node | Unresolved:
+        def bound(node: ast.Node) -> ast.Node:
+            match node:
+                case ast.Reference(rows, columns, prefix):
+                    return ast.Reference(_nearest(rows, MAX_ROW), _nearest(columns, MAX_COLUMN), prefix)
+                case ast.Name(name, None) if (other := self.workbook.name(name, defined.sheet)) and other.sheet:
+                    return ast.Name(name, ast.Prefix(other.sheet))
+            return node
+
+        try:
+            return ast.rewrite(parse(defined.text), bound)
+        except FormulaError:
+            return Unresolved.UNPARSED
+
+
+def _nearest(coordinates: tuple[Coordinate, ...], size: int) -> tuple[Coordinate, ...]:
+    """A name counts from A1, so "one row up" is stored as the last row of the sheet."""
+    return tuple(c if c.fixed or c.number < size // 2 else Coordinate(c.number - size, False) for c in coordinates)
+
+
+def _column_key(name: str) -> str:
+    return name.replace("\r\n", "\n").casefold()

@@ -1,0 +1,78 @@
+"""What the structure fixpoint finds: ranges and tables."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ...domains.pattern import Pattern
+from ...domains.type import Type
+from ...formula import Region
+
+
+class Axis(StrEnum):
+    """The way a list runs."""
+
+    DOWN = "down"
+    ACROSS = "across"
+
+    def upright(self, region: Region) -> Region:
+        """The region turned so that lists on this axis run down it. Doing it twice turns it back."""
+        return region if self is Axis.DOWN else region.transposed()
+
+
+@dataclass(frozen=True, slots=True)
+class Stray:
+    """Cells inside a range that do not fit it. `type` is None where they are blank."""
+
+    region: Region
+    type: Type | None
+    formula: Pattern | None = None
+
+    @property
+    def pattern(self) -> str | None:
+        return self.formula and self.formula.r1c1
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    """Cells of one type and one pattern, apart from the exceptions. A single cell is a range too."""
+
+    region: Region
+    type: Type
+    formula: Pattern | None = None
+    exceptions: tuple[Stray, ...] = ()
+
+    @property
+    def pattern(self) -> str | None:
+        """The R1C1 formula, or None for constants."""
+        return self.formula and self.formula.r1c1
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    region: Region
+    """Headers, row labels and totals are in; titles and notes are out."""
+    header: Region | None
+    """The rows that name the columns."""
+    ranges: tuple[Range, ...] = ()
+    """Every range inside the region, those of the header too."""
+    axis: Axis = Axis.DOWN
+    """The way that the lists of its body run."""
+    row_labels: Region | None = None
+    """The columns that name the rows, below the header."""
+    totals: tuple[Region, ...] = ()
+    """Its rows of totals and subtotals."""
+    sections: tuple[Region, ...] = ()
+    """Its rows that only head the rows below them."""
+    titles: tuple[Region, ...] = ()
+    """Text cells above it that say what it is, or in what unit."""
+    notes: tuple[Region, ...] = ()
+    """Text cells below it."""
+    name: str | None = None
+    """Its name, where the workbook declares it."""
+
+    @property
+    def body(self) -> Region:
+        """All below the header."""
+        return self.region._replace(top=self.header.bottom + 1) if self.header else self.region
