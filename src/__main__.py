@@ -1,0 +1,5 @@
+"""`python -m sheetlattice`."""
+
+from .app.cli import main
+
+main(prog_name="sheetlattice")
