@@ -1,0 +1,1 @@
+"""Rules about a cell that departs from the pattern that it belongs to."""

@@ -1,0 +1,45 @@
+"""Values, formulas and counts as messages spell them: short, and on one line."""
+
+from __future__ import annotations
+
+import json
+
+from ..formula import Region, Scalar
+
+LONGEST_TEXT = 60
+"""Characters of a label or a text value; enough to know it by."""
+LONGEST_FORMULA = 120
+"""Characters of a formula in a message. A fix is never cut."""
+
+
+def one_line(text: str, longest: int = LONGEST_TEXT) -> str:
+    text = text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
+    return text if len(text) <= longest else text[: longest - 3] + "..."
+
+
+def formula_text(formula: str | None) -> str:
+    return one_line(formula or "", LONGEST_FORMULA)
+
+
+def value_text(value: Scalar | None) -> str:
+    """Text is quoted, so that "12" and 12 differ."""
+    match value:
+        case None:
+            return "blank"
+        case bool():
+            return str(value).upper()
+        case float() | int():
+            return f"{value:.12g}"
+        case str():
+            return json.dumps(one_line(value), ensure_ascii=False)
+    return str(value)
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 row" and "49,999 rows"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def seen_from(region: Region, home: Region) -> str:
+    """An address, without its sheet where that is the finding's own."""
+    return region.a1 if region.sheet == home.sheet else str(region)
