@@ -2,7 +2,8 @@
 
 from .book import DeclaredTable, DefinedName, Style, Workbook
 from .errors import WorkbookError
-from .reader import Progress, WorkbookSource, read_workbook
+from .opening import WorkbookSource
+from .reader import Progress, read_workbook
 from .sheet import Cell, Entry, Sheet, Source
 
 __all__ = [

@@ -5,10 +5,14 @@ from .errors import WorkbookError
 INFLATED_BYTES = 4 << 30
 """All the XML that is read. A full sheet of 1,048,576 rows by 12 columns is about 0.6 GiB."""
 
-PART_BYTES = 256 << 20
-"""A part that is held as a tree: the workbook, its styles, a table. Badly bloated styles reach some tens of MiB."""
+FILE_BYTES = 1 << 30
+"""A file that is held in memory because it comes from a pipe or needs converting."""
 
-ROW_BYTES = 64 << 20
+PART_BYTES = 256 << 20
+PART_TAGS = 5_000_000
+"""XML that is held as a tree: names, styles, a table, a sheet's layout. Badly bloated styles have half a million tags."""
+
+ROW_BYTES = 32 << 20
 """One row or one shared string, which is scanned whole. A row of 16,384 long formulas is a few MiB."""
 
 CELLS = 50_000_000
@@ -21,6 +25,11 @@ CONVERSION_SECONDS = 300
 def check_size(what: str, size: int, limit: int) -> None:
     if size > limit:
         raise WorkbookError(f"too large: {what} exceeds the limit of {limit >> 20:,} MiB")
+
+
+def check_tags(part: str, count: int) -> None:
+    if count > PART_TAGS:
+        raise WorkbookError(f"too large: the part {part!r} exceeds the limit of {PART_TAGS:,} tags outside its cells")
 
 
 def check_cells(count: int) -> None:

@@ -3,35 +3,59 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
 from lxml import etree
 
+from . import limits
 from .errors import WorkbookError
 
 Element: TypeAlias = etree._Element
 
-PARSER_OPTIONS: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd": False}
+_OPTIONS: dict[str, Any] = {
+    "resolve_entities": False,
+    "no_network": True,
+    "load_dtd": False,
+    "remove_comments": True,
+    "remove_pis": True,
+}
 
 _ESCAPE = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 
 
-def parse(xml: bytes, part: str) -> Element:
+def parse(chunks: Iterable[bytes], part: str, until: str | None = None) -> Element:
+    """The tree of a part. With `until`, it may lack what follows the first element of that name."""
+
+    def counted() -> Iterator[bytes]:
+        size = tags = 0
+        for chunk in chunks:
+            limits.check_size(f"the part {part!r}", size := size + len(chunk), limits.PART_BYTES)
+            limits.check_tags(part, tags := tags + chunk.count(b"<"))
+            yield chunk
+
+    first = next(elements[0] for _, elements in ending_elements(counted(), part, until) if elements)
+    return first.getroottree().getroot()
+
+
+def ending_elements(chunks: Iterable[bytes], part: str, name: str | None) -> Iterator[tuple[int | None, list[Element]]]:
+    """The size of each chunk, with the elements of a name that end in it. Last comes no size, and the root too."""
+    parser: Any = etree.XMLPullParser(events=("end",) if name else (), tag=name and f"{{*}}{name}", **_OPTIONS)
+
+    def checked(elements: list[Element]) -> list[Element]:
+        if elements and elements[0].getroottree().docinfo.internalDTD is not None:
+            raise WorkbookError(f"the part {part!r} has a DOCTYPE, which a workbook may not: entities are not expanded")
+        return elements
+
     try:
-        root = etree.fromstring(xml, etree.XMLParser(remove_comments=True, remove_pis=True, **PARSER_OPTIONS))
+        for chunk in chunks:
+            parser.feed(chunk)
+            yield len(chunk), checked([element for _, element in parser.read_events()])
+        root = parser.close()
     except etree.XMLSyntaxError as error:
-        raise malformed(part, error.msg) from None
-    if root.getroottree().docinfo.internalDTD is not None:
-        raise has_doctype(part)
-    return root
-
-
-def malformed(part: str, cause: str) -> WorkbookError:
-    return WorkbookError(f"the file is damaged: {part!r} is not well-formed XML ({' '.join(cause.split())})")
-
-
-def has_doctype(part: str) -> WorkbookError:
-    return WorkbookError(f"the part {part!r} has a DOCTYPE, which workbooks may not have; entities are never expanded")
+        cause = " ".join(str(error.msg).split())
+        raise WorkbookError(f"the file is damaged: {part!r} is not well-formed XML ({cause})") from None
+    yield None, checked([*(element for _, element in parser.read_events()), root])
 
 
 def flag(element: Element | None, name: str, default: bool = False) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import IO, NamedTuple
 from urllib.parse import unquote
 
@@ -18,6 +19,8 @@ CHUNK_BYTES = 1 << 20
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError, OverflowError)
 _ENCRYPTED_FLAG = 1
+
+ENCRYPTED = "the file is encrypted: save a copy without the password"
 
 
 class Relationship(NamedTuple):
@@ -40,18 +43,32 @@ class Package:
     def __contains__(self, part: str) -> bool:
         return part in self._parts
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
+
+    @cached_property
+    def main(self) -> str:
+        """The part that the others hang from."""
+        stated = [link.part for link in self.relationships().values() if link.kind == "officeDocument"]
+        if not stated and "xl/workbook.xml" not in self:
+            raise WorkbookError("not a workbook: it is a zip archive of something else")
+        return stated[0] if stated else "xl/workbook.xml"
+
     def size(self, part: str) -> int:
         if part not in self._parts:
             raise WorkbookError(f"the file is damaged: its part {part!r} is missing")
         return self._parts[part].file_size
 
-    def chunks(self, part: str) -> Iterator[bytes]:
-        """A part's bytes. `zipfile` never inflates past the declared size, so that size can be trusted."""
-        self._inflated += self.size(part)
+    def reserve(self, parts: Iterable[str]) -> None:
+        """Count parts against the limit before reading them. `zipfile` never inflates past a declared size."""
+        self._inflated += sum(map(self.size, parts))
         limits.check_size("the inflated workbook", self._inflated, limits.INFLATED_BYTES)
+
+    def chunks(self, part: str) -> Iterator[bytes]:
+        """The bytes of a part that has been reserved."""
         info = self._parts[part]
         if info.flag_bits & _ENCRYPTED_FLAG:
-            raise WorkbookError("the file is encrypted: save a copy without the password")
+            raise WorkbookError(ENCRYPTED)
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise WorkbookError(f"the part {part!r} is compressed by a method that workbooks do not use")
         try:
@@ -65,8 +82,9 @@ class Package:
         limits.check_size(f"the part {part!r}", self.size(part), limits.PART_BYTES)
         return b"".join(self.chunks(part))
 
-    def tree(self, part: str) -> Element:
-        return parse(self.read(part), part)
+    def tree(self, part: str, until: str | None = None) -> Element:
+        self.reserve([part])
+        return parse(self.chunks(part), part, until)
 
     def relationships(self, part: str = "") -> dict[str, Relationship]:
         """Where a part leads inside the package, by relationship id. The empty name is the package itself."""

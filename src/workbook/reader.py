@@ -1,119 +1,183 @@
-"""Interim reader."""
+"""Reading a workbook: which parts there are, in what batches they are scanned, and what is made of the result."""
 
 from __future__ import annotations
 
-import io
-import os
-from collections.abc import Callable
-from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..formula.errors import ErrorValue
-from ..formula.region import Region
+from . import layout
 from .book import DeclaredTable, DefinedName, Workbook
 from .errors import WorkbookError
-from .markup import flag, integer, unescape
-from .package import Package
-from .sheet import BOOLEAN, ERROR, ERRORS, NUMBER, TEXT, UNCALCULATED, Entry, Sheet, Source
-from .styles import read_styles
+from .markup import Element, flag, integer, unescape
+from .opening import WorkbookSource, open_package
+from .package import CHUNK_BYTES, Package, Relationship
+from .richvalues import rich_errors
+from .scan.cells import Scan
+from .scan.pieces import Pieces, in_either_spelling
+from .scan.strings import Pool, shared_strings
+from .scan.values import Values
+from .sheet import BOOLEAN, CONSTANT, UNCALCULATED, Sheet
+from .styles import Styles
 
-if TYPE_CHECKING:
-    import openpyxl
-
-WorkbookSource: TypeAlias = "str | os.PathLike[str] | bytes | IO[bytes] | openpyxl.Workbook"
 Progress: TypeAlias = Callable[[float, str], None]
+"""Told the share of the cells' XML that has been read, from 0 to 1, and the name of the current sheet."""
+
+BATCH_SHEETS = 1000
+"""The most sheets that are scanned together. Their index must fit 16 bits."""
 
 
-def _text(e: Any) -> str:
-    return unescape("".join(t.text or "" for t in e.iter("{*}t") if not t.getparent().tag.endswith("rPh")))
+class _Tab(NamedTuple):
+    name: str
+    part: str
+    hidden: bool
 
 
 def read_workbook(source: WorkbookSource, *, progress: Progress | None = None) -> Workbook:
-    """Read a path, bytes, a binary file or an openpyxl workbook."""
-    given: Any = source
-    try:
-        if isinstance(given, str | os.PathLike):
-            given = Path(given).read_bytes()
-        if hasattr(given, "save"):
-            given.save(file := io.BytesIO())
-            given = file
-        return _read(Package(io.BytesIO(given) if isinstance(given, bytes) else given))
-    except (OSError, ValueError, KeyError, IndexError, StopIteration) as error:
-        raise WorkbookError(f"cannot read the workbook: {error}") from None
+    """Read a path, bytes, a binary file or an openpyxl workbook. Raises `WorkbookError` if that cannot be done."""
+    with open_package(source) as package:
+        root = package.tree(package.main)
+        if root.tag.rpartition("}")[2] != "workbook":
+            raise WorkbookError("not a workbook: it is another kind of Office file")
+        links = package.relationships(package.main)
+        parts = {link.kind: link.part for link in links.values() if link.part in package}
+        tabs = list(_tabs(root, links))
+        package.reserve([tab.part for tab in tabs] + [parts[kind] for kind in parts.keys() & {"sharedStrings"}])
+
+        date1904 = flag(root.find("{*}workbookPr"), "date1904")
+        strings = Pool("")
+        table = parts.get("sharedStrings")
+        shared = shared_strings(package, table, strings) if table and package.size(table) else np.zeros(0, np.intp)
+        values = Values(strings, shared, rich_errors(package, parts), date1904)
+        styles = Styles(package.tree(parts["styles"], until="cellXfs") if "styles" in parts else None)
+        sheets, tables = _SheetReader(package, values, styles, progress).read(tabs)
+
+    calculation = root.find("{*}calcPr")
+    if flag(calculation, "fullCalcOnLoad") or not flag(calculation, "calcOnSave", True):
+        _forget_placeholders(sheets)
+    return Workbook(
+        sheets,
+        styles.distinct,
+        list(_names(root)),
+        tables,
+        date1904,
+        iterative=flag(calculation, "iterate"),
+        manual=calculation is not None and calculation.get("calcMode") == "manual",
+        precision_as_displayed=not flag(calculation, "fullPrecision", True),
+    )
 
 
-def _read(package: Package) -> Workbook:
-    main = next(r.part for r in package.relationships().values() if r.kind == "officeDocument")
-    root: Any = package.tree(main)
-    links = package.relationships(main)
-    parts = {r.kind: r.part for r in links.values() if r.part in package}
-    strings = [_text(e) for e in package.tree(parts["sharedStrings"])] if "sharedStrings" in parts else []
-    sheets, tables, tabs = [], [], []
-    for tab in root.findall("{*}sheets/{*}sheet"):
-        tabs.append(name := unescape(tab.get("name")))
-        link = links.get(next((v for k, v in tab.items() if k.endswith("}id")), ""))
-        if link and link.kind == "worksheet":
-            sheets.append(_sheet(package.tree(link.part), name, strings, tab.get("state", "visible") != "visible"))
-            for other in package.relationships(link.part).values():
-                if other.kind == "table":
-                    t: Any = package.tree(other.part)
-                    columns = tuple(unescape(c.get("name")) for c in t.iter("{*}tableColumn"))
-                    counts = integer(t, "headerRowCount", 1), integer(t, "totalsRowCount")
-                    region = Region.from_a1(name, t.get("ref"))
-                    tables.append(DeclaredTable(t.get("displayName"), region, columns, *counts))
-    calc = root.find("{*}calcPr")
-    if flag(calc, "fullCalcOnLoad") and not any(s.numbers[s.formulas >= 0].any() for s in sheets):
-        for s in sheets:
-            s.kinds[s.formulas >= 0] = UNCALCULATED
-    names = [
-        DefinedName(
-            n.get("name"),
-            n.text or "",
-            tabs[int(n.get("localSheetId"))] if n.get("localSheetId") else None,
-            flag(n, "hidden"),
-        )
-        for n in root.iter("{*}definedName")
-    ]
-    used = range(max((int(s.styles.max()) for s in sheets if len(s)), default=0) + 1)
-    styles = read_styles(package.tree(parts["styles"]) if "styles" in parts else None, used)
-    return Workbook(sheets, styles, names, tables, flag(root.find("{*}workbookPr"), "date1904"), flag(calc, "iterate"))
-
-
-def _sheet(root: Any, name: str, strings: list[str], hidden: bool) -> Sheet:
-    cells: dict[tuple[int, int], list[Any]] = {}
-    sources: list[Source] = []
-    shared: dict[str, int] = {}
-    for c in root.iterfind("{*}sheetData/{*}row/{*}c"):
-        if not len(c):
+def _tabs(root: Element, links: dict[str, Relationship]) -> Iterator[_Tab]:
+    """The worksheets. Chart, dialog and macro sheets are left out, and so are the tabs of old code modules."""
+    seen = set()
+    for tab in root.iterfind("{*}sheets/{*}sheet"):
+        name = unescape(tab.get("name", ""))
+        if name in seen:
+            raise WorkbookError(f"the file is damaged: two sheets are named {name!r}")
+        seen.add(name)
+        identity = next((str(value) for key, value in tab.items() if str(key).endswith("}id")), None)
+        if identity == "":
             continue
-        _, row, column, _, _ = Region.from_a1(name, c.get("r", ""))
-        t, v, f = c.get("t", "n"), c.findtext("{*}v"), c.find("{*}f")
-        kind, number, formula = UNCALCULATED, 0.0, -1
-        if t == "inlineStr" or (t in ("str", "d") and v is not None):
-            kind, number = TEXT, len(strings)
-            strings.append(_text(c) if t == "inlineStr" else unescape(v))
-        elif v:
-            kind = {"s": TEXT, "b": BOOLEAN, "e": ERROR}.get(t, NUMBER)
-            number = ERRORS.index(ErrorValue(v)) if kind == ERROR else float(v)
-        if f is not None and f.text:
-            formula = len(sources)
-            if f.get("t") == "array":
-                entry = Entry.DYNAMIC if c.get("cm") else Entry.ARRAY
-                sources.append(Source(f.text, row, column, entry, Region.from_a1(name, f.get("ref"))))
-            else:
-                sources.append(Source(f.text, row, column))
-                shared[f.get("si")] = formula
-        elif f is not None and f.get("t") == "shared":
-            formula = shared.get(f.get("si"), -1)
-        if kind or formula >= 0:
-            cells[column, row] = [kind, number, formula, int(c.get("s", 0))]
-    for index, source in enumerate(sources):
-        for cell in source.extent.cells() if source.extent else ():
-            cells.setdefault((cell.left, cell.top), [0, 0, 0, 0])[2] = index
-    table = np.array([(*key, *cells[key]) for key in sorted(cells)], float).reshape(-1, 6).T
-    columns, rows, _, _, formulas, styles = table.clip(-1, 2**30).astype(np.int32, order="C")
-    merges = [Region.from_a1(name, m.get("ref")) for m in root.iter("{*}mergeCell")]
-    kinds, numbers = table[2].astype(np.uint8), table[3].copy()
-    return Sheet(name, rows, columns, kinds, numbers, formulas, styles, strings, sources, hidden, merges)
+        if identity not in links:
+            raise WorkbookError(f"the file is damaged: the sheet {name!r} has no part")
+        if links[identity].kind == "worksheet":
+            yield _Tab(name, links[identity].part, tab.get("state", "visible") != "visible")
+
+
+def _names(root: Element) -> Iterator[DefinedName]:
+    scopes = {index: unescape(tab.get("name", "")) for index, tab in enumerate(root.iterfind("{*}sheets/{*}sheet"))}
+    for name in root.iterfind("{*}definedNames/{*}definedName"):
+        scope = integer(name, "localSheetId", -1)
+        if scope < 0 or scope in scopes:
+            text = unescape(name.text or "").strip().removeprefix("=")
+            yield DefinedName(unescape(name.get("name", "")), text, scopes.get(scope), flag(name, "hidden"))
+
+
+def _forget_placeholders(sheets: Sequence[Sheet]) -> None:
+    """Where a file admits that it was not calculated and every result is 0 or empty, none is a result."""
+    results = [(sheet, sheet.formulas != CONSTANT) for sheet in sheets if sheet.sources]
+    if not any(sheet.numbers[cells].any() or (sheet.kinds[cells] >= BOOLEAN).any() for sheet, cells in results):
+        for sheet, cells in results:
+            sheet.kinds[cells] = UNCALCULATED
+
+
+class _SheetReader:
+    def __init__(self, package: Package, values: Values, styles: Styles, progress: Progress | None) -> None:
+        self._package, self._values, self._styles, self._progress = package, values, styles, progress
+        self._strings: list[str] = []
+        self._cells = self._bytes_read = self._bytes_in_all = 0
+        self._share = 0.0
+
+    def read(self, tabs: Sequence[_Tab]) -> tuple[list[Sheet], list[DeclaredTable]]:
+        self._bytes_in_all = self._size(tabs)
+        sheets: list[Sheet] = []
+        tables: list[DeclaredTable] = []
+        for batch in self._batches(tabs):
+            scan, roots = self._scan(batch)
+            sheets += self._sheets(batch, scan, roots)
+            for tab, root in zip(batch, roots, strict=True):
+                tables += layout.declared_tables(self._package, tab.part, root, tab.name)
+            self._cells += len(scan.table)
+            self._bytes_read += self._size(batch)
+            self._report(batch[-1], 0)
+        self._strings += self._values.strings.items
+        return sheets, tables
+
+    def _size(self, tabs: Sequence[_Tab]) -> int:
+        return sum(self._package.size(tab.part) for tab in tabs)
+
+    def _batches(self, tabs: Sequence[_Tab]) -> Iterator[Sequence[_Tab]]:
+        """Runs of sheets that together fit one chunk, and each larger sheet by itself."""
+        start = size = 0
+        for index, tab in enumerate(tabs):
+            size += (own := self._package.size(tab.part))
+            if index > start and (size > CHUNK_BYTES or index - start == BATCH_SHEETS):
+                yield tabs[start:index]
+                start, size = index, own
+        if tabs:
+            yield tabs[start:]
+
+    def _scan(self, batch: Sequence[_Tab]) -> tuple[Scan, list[Element]]:
+        def attempt(respelt: bool) -> tuple[Scan, list[Element]]:
+            parts = [Pieces(self._package.chunks(tab.part), tab.part, "sheetData", "row", respelt) for tab in batch]
+            scan = Scan(
+                [tab.name for tab in batch],
+                parts,
+                self._values,
+                respelt=respelt,
+                cells_elsewhere=self._cells,
+                report=lambda sheet, scanned: self._report(batch[sheet], min(scanned, self._size(batch))),
+            )
+            return scan, [part.rest for part in parts]
+
+        return in_either_spelling(attempt)
+
+    def _report(self, tab: _Tab, scanned: int) -> None:
+        if self._progress:
+            self._share = max(self._share, (self._bytes_read + scanned) / max(self._bytes_in_all, 1))
+            self._progress(self._share, tab.name)
+
+    def _sheets(self, batch: Sequence[_Tab], scan: Scan, roots: Sequence[Element]) -> Iterator[Sheet]:
+        table = scan.table
+        columns, styles = table.columns.astype(np.int32), self._styles.renumber(table.styles)
+        bounds = table.sheets.searchsorted(np.arange(len(batch) + 1, dtype=np.uint16)).tolist()
+        for index, (tab, root) in enumerate(zip(batch, roots, strict=True)):
+            own = slice(bounds[index], bounds[index + 1])
+            yield Sheet(
+                tab.name,
+                table.rows[own],
+                columns[own],
+                table.kinds[own],
+                table.numbers[own],
+                table.formulas[own],
+                styles[own],
+                self._strings,
+                scan.sources[index],
+                hidden=tab.hidden,
+                merges=list(layout.regions(root, "{*}mergeCells/{*}mergeCell", tab.name)),
+                hidden_rows=frozenset(scan.hidden_rows[index]),
+                hidden_columns=layout.hidden_columns(root),
+                frozen=layout.frozen_panes(root),
+                filter=next(layout.regions(root, "{*}autoFilter", tab.name), None),
+            )

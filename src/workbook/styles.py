@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .book import Style
 from .markup import Element, flag, integer
@@ -55,37 +58,52 @@ BUILT_IN_FORMATS = {
 
 _SIDES = {"top": "top", "bottom": "bottom", "left": "left", "right": "right", "start": "left", "end": "right"}
 _PLAIN = Style()
+_UNREAD = -1
 
 
-def read_styles(root: Element | None, used: Iterable[int]) -> list[Style]:
-    """The style of each of the file's format numbers in `used`. One that the file does not define is plain."""
-    if root is None:
-        return [_PLAIN for _ in used]
-    codes = BUILT_IN_FORMATS | {
-        integer(code, "numFmtId"): code.get("formatCode") or "General" for code in _entries(root, "numFmts")
-    }
-    font, fill = _lookup(root, "fonts", _font), _lookup(root, "fills", _fill)
-    borders = _lookup(root, "borders", _borders)
+class Styles:
+    """Gathers the distinct styles in use. The first is the workbook's default."""
 
-    def style(record: Element | None) -> Style:
-        alignment = None if record is None else next(record.iterchildren("{*}alignment"), None)
+    def __init__(self, root: Element | None) -> None:
+        self._codes = BUILT_IN_FORMATS | {
+            integer(code, "numFmtId"): code.get("formatCode") or "General" for code in _entries(root, "numFmts")
+        }
+        self._font, self._fill = _lookup(root, "fonts", _font), _lookup(root, "fills", _fill)
+        self._borders = _lookup(root, "borders", _borders)
+        self._records = _entries(root, "cellXfs")
+        self._numbers = {self._style(self._records[0]) if self._records else _PLAIN: 0}
+        self._renumbered = np.full(len(self._records) + 1, _UNREAD, np.int32)
+        self._renumbered[-1] = 0
+
+    @property
+    def distinct(self) -> list[Style]:
+        return list(self._numbers)
+
+    def renumber(self, formats: NDArray[np.int32]) -> NDArray[np.int32]:
+        """The file's format numbers as indexes into `distinct`. One that the file does not define is the default."""
+        used = np.zeros(len(self._renumbered), np.bool_)
+        used.put(formats, True, mode="clip")
+        for index in (used & (self._renumbered == _UNREAD)).nonzero()[0].tolist():
+            self._renumbered[index] = self._numbers.setdefault(self._style(self._records[index]), len(self._numbers))
+        return self._renumbered.take(formats, mode="clip")
+
+    def _style(self, record: Element) -> Style:
+        alignment = next(record.iterchildren("{*}alignment"), None)
         return Style(
-            codes.get(integer(record, "numFmtId"), "General"),
-            *font(integer(record, "fontId")),
-            fill(integer(record, "fillId")),
-            borders(integer(record, "borderId")),
+            self._codes.get(integer(record, "numFmtId"), "General"),
+            *self._font(integer(record, "fontId")),
+            self._fill(integer(record, "fillId")),
+            self._borders(integer(record, "borderId")),
             integer(alignment, "indent"),
             "general" if alignment is None else alignment.get("horizontal", "general"),
         )
 
-    return list(map(_lookup(root, "cellXfs", style), used))
+
+def _entries(root: Element | None, section: str) -> list[Element]:
+    return [] if root is None else root.findall(f"{{*}}{section}/*")
 
 
-def _entries(root: Element, section: str) -> list[Element]:
-    return root.findall(f"{{*}}{section}/*")
-
-
-def _lookup(root: Element, section: str, read: Callable[[Element | None], T]) -> Callable[[int], T]:
+def _lookup(root: Element | None, section: str, read: Callable[[Element | None], T]) -> Callable[[int], T]:
     entries = _entries(root, section)
     return cache(lambda index: read(entries[index] if 0 <= index < len(entries) else None))
 

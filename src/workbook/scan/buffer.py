@@ -1,0 +1,121 @@
+"""Bytes that are read at many offsets at once."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..markup import unescape
+
+Ints: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+
+MARGIN = 32
+"""Spaces on each side of the data, so that a read of up to this many bytes needs no check of its bounds."""
+
+_PADDING = b" " * MARGIN
+_EACH_BYTE = 0x0101010101010101
+_LETTERS = np.array([code & 31 if chr(code).isascii() and chr(code).isalpha() else 0 for code in range(256)], np.intp)
+_FIRST_BYTES = np.tri(MARGIN + 1, MARGIN, -1, dtype=np.uint8)
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
+_RARE_REFERENCE = re.compile(r"&(?!amp;)(?:#([0-9]{1,20});|#x([0-9A-Fa-f]{1,20});)?")
+
+
+class Unreadable(Exception):
+    """XML that the scanner cannot take as it stands. It is damage only if it remains after lxml has respelt the part."""
+
+
+def require(condition: Mask | bool, otherwise: str) -> None:
+    if not (condition if isinstance(condition, bool) else condition.all()):
+        raise Unreadable(otherwise)
+
+
+def byte_set(members: bytes) -> Mask:
+    """A table that says of each byte whether it is a member."""
+    return np.isin(np.arange(256), list(members))
+
+
+def ranges(starts: Ints, counts: Ints) -> Ints:
+    """`counts[i]` consecutive integers from each `starts[i]`, end to end."""
+    ends = counts.cumsum()
+    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + counts).repeat(counts)
+
+
+def windows(data: bytes | NDArray[np.uint8], dtype: str) -> NDArray[Any]:
+    """A view with one overlapping item at every byte. Index it with brackets: `take` would copy all of it."""
+    return np.ndarray(len(data) - np.dtype(dtype).itemsize + 1, dtype, data, strides=(1,))  # type: ignore[arg-type]
+
+
+class Buffer:
+    def __init__(self, data: bytes) -> None:
+        self.data = b"".join((_PADDING, data, _PADDING))
+        self.bytes = np.frombuffer(self.data, np.uint8)
+        self.words: NDArray[np.uint64] = windows(self.data, "<u8")
+        self.at = self.bytes.take
+
+    def digits(self, starts: Ints) -> tuple[Ints, Ints]:
+        """The number of up to 8 digits at each offset, and where it ends. No digits read as 0.
+
+        All eight bytes are handled as one integer: find the first that is no digit, shift it and the rest out, and
+        then add neighbours in pairs, fours and eights.
+        """
+        word = self.words[starts] ^ (0x30 * _EACH_BYTE)
+        others = ((word + 0x76 * _EACH_BYTE) | word) & (0x80 * _EACH_BYTE)
+        bits = np.bitwise_count((others - 1) & ~others) & 0x78
+        word <<= 64 - bits
+        word = (word * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF
+        word = (word * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF
+        word = word * (10_000 << 32 | 1) >> 32
+        return word.astype(np.intp), starts + (bits >> 3)
+
+    def letters(self, starts: Ints) -> tuple[Ints, Ints]:
+        """The column that up to 3 letters spell at each offset, and where they end. No letters read as 0."""
+        columns, ends = np.zeros_like(starts), starts
+        for _ in range(3):
+            letter = _LETTERS.take(self.at(ends))
+            found = letter > 0
+            if not found.any():
+                break
+            columns, ends = np.where(found, columns * 26 + letter, columns), ends + found
+        return columns, ends
+
+    def fields(self, starts: Ints, ends: Ints) -> NDArray[np.bytes_]:
+        """Spans as an array of byte strings, cut off at `MARGIN` bytes."""
+        table = windows(self.data, f"V{MARGIN}")[starts].view(np.uint8).reshape(-1, MARGIN)
+        kept: NDArray[np.uint8] = table * _FIRST_BYTES.take(ends - starts, axis=0, mode="clip")
+        return kept.view(f"S{MARGIN}").ravel()
+
+    def texts(self, starts: Ints, ends: Ints, last: Mask | None = None) -> list[str]:
+        """Spans of XML text, decoded. With `last`, the spans up to each one that it marks are joined into one text."""
+        counts = ends - starts + 1
+        joined = self.at(ranges(starts, counts))
+        joined[counts.cumsum() - 1] = 0 if last is None else ~last  # NUL and SOH, which XML cannot hold
+        text = _decoded(joined.tobytes())
+        if last is not None:
+            text = text.replace("\1", "")
+        texts = text.split("\0")[:-1]
+        require(len(texts) == (len(starts) if last is None else int(last.sum())), "text holds a NUL")
+        return list(map(unescape, texts)) if "_x" in text else texts
+
+
+def _decoded(xml: bytes) -> str:
+    try:
+        text = xml.decode()
+    except UnicodeDecodeError:
+        raise Unreadable("text is not UTF-8") from None
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "&" in text:
+        for entity, character in _ENTITIES.items():
+            text = text.replace(entity, character)
+        text = _RARE_REFERENCE.sub(_character, text).replace("&amp;", "&")
+    return text
+
+
+def _character(reference: re.Match[str]) -> str:
+    code = int(reference[1]) if reference[1] else int(reference[2] or "0", 16)
+    require(9 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF, "text refers to an unknown entity")
+    return "&amp;" if code == ord("&") else chr(code)
