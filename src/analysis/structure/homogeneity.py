@@ -1,48 +1,78 @@
-"""Cutting one column or row into homogeneous ranges, each with its exceptions."""
+"""Cutting one column or row into homogeneous stretches, each with its exceptions."""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
-from ...domains.type import TYPES, Type
-from ...formula import Region
+from ...domains.type import NUMERIC, TYPES, Type
 from ...lattice import join_all
-from .grid import Grid, Run
-from .shapes import Axis, Range, Stray
+from .grid import Element, Grid, Trait
+from .strands import STRAYS_IN_A_ROW
 
 STRAY_SHARE = 0.2
-"""At most this share of a range's non-empty cells are exceptions. One in five lets a short list hold one."""
+"""At most this share of a range's non-empty cells are exceptions, placeholders apart. A list of five may hold one."""
 
-STRAYS_IN_A_ROW = 2
-"""More unfitting cells together than this are a change for good, such as the header of a second table."""
+HOPELESS = 12
+"""This many stretches of constants in a row, none longer than a run of strays, are one list of mixed type."""
 
-ANY_GAP = 1 << 20
+_MEASURES = NUMERIC | {Type.DATE}
+
+Run = tuple[int, int, Trait]
+"""The first and last position of neighbouring cells that no domain tells apart."""
+
+Misfit = tuple[int, int, Trait | None]
+"""A run that does not fit its stretch, or with None a gap."""
 
 
-def stretches(grid: Grid, runs: list[Run], gap: int) -> list[list[Run]]:
-    """The runs of one line, grouped into homogeneous stretches that cross at most `gap` blanks at a time."""
+class Stretch(NamedTuple):
+    start: int
+    end: int
+    trait: Trait
+    """The join of the cells that fit."""
+    misfits: tuple[Misfit, ...] = ()
+
+
+def stretches(grid: Grid, runs: Sequence[Run]) -> list[Stretch]:
+    """The runs of one line, grouped into the longest homogeneous stretches from the first run on."""
     found = []
-    at = 0
-    while at < len(runs):
-        stop = _reach(grid, runs, at, gap)
-        found.append(runs[at:stop])
+    at, count = 0, len(runs)
+    while at < count:
+        anchor = _anchor(runs, at) if runs[at][2].placeholder else at
+        stop = _reach(grid, runs, anchor)
+        found.append(Stretch(*runs[at]) if stop == at + 1 else _describe(grid, runs[at:stop], runs[anchor][2]))
         at = stop
-    return found
+    return list(_with_hopeless_joined(found)) if len(found) >= HOPELESS else found
 
 
-def _reach(grid: Grid, runs: list[Run], first: int, gap: int) -> int:
+def _anchor(runs: Sequence[Run], at: int) -> int:
+    """Placeholders belong to the numbers that follow them, if any do."""
+    for index in range(at + 1, len(runs)):
+        trait = runs[index][2]
+        if not trait.placeholder:
+            return index if _takes_placeholders(trait) else at
+    return at
+
+
+def _takes_placeholders(trait: Trait) -> bool:
+    return trait.pattern is None and trait.type in _MEASURES
+
+
+def _reach(grid: Grid, runs: Sequence[Run], first: int) -> int:
     """Where the longest homogeneous stretch that starts with a run stops."""
-    element = runs[first].element
-    cells = runs[first].end - runs[first].start + 1
+    start, end, anchor = runs[first]
+    element, cells = anchor.element, end - start + 1
     stop, strays, together = first + 1, 0, 0
-    for at in range(first + 1, len(runs)):
-        run = runs[at]
-        blanks = run.start - runs[at - 1].end - 1
-        if blanks > gap:
-            break
-        length = run.end - run.start + 1
+    for at in range(stop, len(runs)):
+        start, end, trait = runs[at]
+        length = end - start + 1
+        if trait.placeholder and _takes_placeholders(anchor):
+            stop += stop == at
+            continue
         cells += length
-        if (joined := grid.join(element, run.element)) is not None:
+        joined = element if trait is anchor else grid.join(element, trait.element)
+        if joined is not None:
             element, together = joined, 0
             if strays <= STRAY_SHARE * cells:
                 stop = at + 1
@@ -54,49 +84,55 @@ def _reach(grid: Grid, runs: list[Run], first: int, gap: int) -> int:
     return stop
 
 
-def ranges_along(grid: Grid, axis: Axis, region: Region, gap: int = ANY_GAP) -> list[Range]:
-    """A partition of the region's cells into ranges that run along an axis."""
-    _, start, first, end, last = axis.upright(region)
-    return [
-        describe(grid, axis, line, stretch)
-        for line in ([first] if first == last else grid.lines(axis, region))
-        for stretch in stretches(grid, grid.runs(axis, line, start, end), gap)
-    ]
-
-
-def describe(grid: Grid, axis: Axis, line: int, stretch: list[Run]) -> Range:
-    """The range that a stretch is: the join of the cells that fit, and the rest as exceptions."""
-    first = stretch[0]
-    region = grid.region(axis, line, first.start, stretch[-1].end)
-    if len(stretch) == 1:
-        return Range(region, first.type, first.pattern)
-    element, fitting = first.element, []
-    for run in stretch:
-        joined = grid.join(element, run.element)
-        element = joined or element
+def _describe(grid: Grid, runs: Sequence[Run], anchor: Trait) -> Stretch:
+    """The join of the cells that fit, and the rest as misfits."""
+    element: Element = anchor.element
+    fitting, counts, cells = [], {anchor.type: 0}, 0
+    for start, end, trait in runs:
+        joined = element if trait is anchor else grid.join(element, trait.element)
         fitting.append(joined is not None)
-    range_type = _prevailing_type(stretch, fitting)
-    exceptions = []
-    position = first.start
-    for run, fits in zip(stretch, fitting, strict=True):
-        if run.start > position:
-            exceptions.append(Stray(grid.region(axis, line, position, run.start - 1), None))
-        if not fits or not TYPES.leq(run.type, range_type):
-            exceptions.append(Stray(grid.region(axis, line, run.start, run.end), run.type, run.pattern))
-        position = run.end + 1
-    return Range(region, range_type, first.pattern, tuple(exceptions))
+        cells += end - start + 1
+        if joined is not None:
+            element = joined
+            counts[trait.type] = counts.get(trait.type, 0) + end - start + 1
+    kind = anchor.type if len(counts) == 1 else _prevailing_type(counts, cells)
+    misfits: list[Misfit] = []
+    position = runs[0][0]
+    for run, fits in zip(runs, fitting, strict=True):
+        start, end, trait = run
+        if start > position:
+            misfits.append((position, start - 1, None))
+        if not fits or (trait.type is not kind and not TYPES.leq(trait.type, kind)):
+            misfits.append(run)
+        position = end + 1
+    return Stretch(runs[0][0], runs[-1][1], Trait(kind, anchor.pattern, anchor.array, element, False), tuple(misfits))
 
 
-def _prevailing_type(stretch: list[Run], fitting: list[bool]) -> Type:
+def _prevailing_type(counts: dict[Type, int], cells: int) -> Type:
     """One formula can give several types. The rare ones are exceptions while the share allows."""
-    counts: Counter[Type] = Counter()
-    for run, fits in zip(stretch, fitting, strict=True):
-        counts[run.type] += fits * (run.end - run.start + 1)
-    counts = +counts
     whole = join_all(TYPES, counts)
     if whole is not Type.MIXED:
         return whole
-    commonest = counts.most_common(1)[0][0]
+    commonest = max(counts, key=lambda kind: counts[kind] * (kind is not Type.UNKNOWN))
     alike = [other for other in counts if TYPES.join(commonest, other) is not Type.MIXED]
-    cells = sum(run.end - run.start + 1 for run in stretch)
-    return join_all(TYPES, alike) if cells - sum(counts[t] for t in alike) <= STRAY_SHARE * cells else whole
+    return join_all(TYPES, alike) if cells - sum(counts[kind] for kind in alike) <= STRAY_SHARE * cells else whole
+
+
+def _with_hopeless_joined(found: list[Stretch]) -> Iterator[Stretch]:
+    def crumb(stretch: Stretch) -> Element | None:
+        """What the added domains see in a short stretch of constants. None for any other stretch."""
+        short = stretch.end - stretch.start < 2 * STRAYS_IN_A_ROW and stretch.trait.pattern is None
+        return stretch.trait.element[2:] if short and not any(trait for _, _, trait in stretch.misfits) else None
+
+    for added, group in groupby(found, crumb):
+        crumbs = list(group)
+        if added is None or len(crumbs) < HOPELESS:
+            yield from crumbs
+            continue
+        gaps: list[Misfit] = []
+        position = crumbs[0].start
+        for start, end, _, blanks in crumbs:
+            gaps += [(position, start - 1, None), *blanks] if start > position else blanks
+            position = end + 1
+        mixed = Trait(Type.MIXED, None, None, (Type.MIXED, None, *added), False)
+        yield Stretch(crumbs[0].start, crumbs[-1].end, mixed, tuple(gaps))

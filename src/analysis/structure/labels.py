@@ -2,20 +2,184 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from functools import cached_property
 
+from ...domains.type import Type, format_codes
 from ...formula import Region
+from ...formula.index import RegionIndex
+from ...workbook.sheet import ROW_BITS, UNCALCULATED
+from .cell_types import TYPE_CODES
+from .grid import POSITION
+from .roles import FIGURE, PERIOD, PLACEHOLDER, WORD
+from .shapes import Axis, Table
 from .structure import SheetStructure
+
+LONGEST_PART = 60
+"""Each header in a label is cut to this many characters, so that a message stays one line."""
+
+MOST_PARTS = 3
+"""Of a taller header or more columns of labels, a label keeps this many."""
+
+FARTHEST_LABEL = 4
+"""How many empty cells may lie between a value outside any table and the text that names it."""
+
+_LAST_DAY = 2_957_000  # in either date system, a little before the year 9999 ends
 
 
 class Labels:
     def __init__(self, structure: Mapping[str, SheetStructure]) -> None:
-        self._structure = structure
+        self._sheets = {name: _SheetLabels(found) for name, found in structure.items()}
 
     def of(self, region: Region) -> str | None:
         """Such as "Revenue, 2025" for a cell, or "Net" for a column. None where nothing names it."""
-        found = self._structure[region.sheet]
-        for table in found.tables:
-            if table.header and table.body.contains(region) and region.width == 1:
-                return str(found.grid.sheet.value_at(table.header.bottom, region.left) or "") or None
-        return None
+        return self._sheets[region.sheet].of(region) or None
+
+    def column(self, region: Region) -> str | None:
+        """What the header of its table calls the region's columns, such as "2025 Q1"."""
+        sheet = self._sheets[region.sheet]
+        table = sheet.found.table_at(region)
+        return (table and sheet.column(table, region.left, region.right)) or None
+
+    def row(self, region: Region) -> str | None:
+        """What the row labels of its table call the region's first row."""
+        sheet = self._sheets[region.sheet]
+        table = sheet.found.table_at(region)
+        return (table and sheet.row(table, region.top, region.left)) or None
+
+
+class _SheetLabels:
+    def __init__(self, found: SheetStructure) -> None:
+        self.found, self._grid = found, found.grid
+        self._columns: dict[tuple[Region, int, int], str] = {}
+
+    def of(self, region: Region) -> str:
+        table = self.found.table_at(region)
+        if table is None:
+            met = self.found.tables_in(region)
+            if len(met) != 1:
+                return "" if met else self._beside(region) or self._above(region)
+            table = met[0]
+        part = region.intersection(table.body)
+        if part is None:
+            return self.column(table, region.left, region.right)
+        row = self.row(table, part.top, part.left) if part.height == 1 else ""
+        column = self.column(table, part.left, part.right)
+        if row or column:
+            return _joined((row, column), ", ")
+        return self._beside(part) or (self._caption(table) if part.size > 1 else "")
+
+    def column(self, table: Table, left: int, right: int) -> str:
+        """The header cells that stand over all of these columns, from the top down."""
+        header = table.header
+        if header is None:
+            return ""
+        key = header, left, right
+        if key not in self._columns:
+            parts = [self._heading(table, row, left, right) for row in range(header.top, header.bottom + 1)]
+            self._columns[key] = _joined(parts, " ")
+        return self._columns[key]
+
+    def row(self, table: Table, row: int, column: int) -> str:
+        """The row's labels left of a column. An outer label that is written once holds for the rows below it."""
+        labels = table.row_labels
+        if labels is None or row < labels.top:
+            return ""
+        parts: list[str] = []
+        for at in range(min(labels.right, column - 1, labels.left + 2 * MOST_PARTS), labels.left - 1, -1):
+            merge = self._merge(row, at)
+            text = self._shown(merge.top, merge.left)
+            if not text and any(parts) and at < labels.right:
+                text = self._shown(self._previous(Axis.DOWN, at, row, labels.top), at, words=True)
+            parts.append(text)
+        return _joined(parts[::-1], " ")
+
+    def _heading(self, table: Table, row: int, left: int, right: int) -> str:
+        merge = self._merge(row, left)
+        if merge.right < right:
+            return ""
+        index = self._grid.sheet.find(merge.top, merge.left)
+        if table.header and row < table.header.bottom:
+            if index is None and self._opens_group(table, row, left):
+                first = table.row_labels.right + 1 if table.row_labels else table.region.left
+                start = self._previous(Axis.ACROSS, row, left, first)
+                return self._shown(row, start) if self._merge(row, start).width == 1 else ""
+        elif table.header and table.header.height > 1 and index is not None and self._grid.roles[index] == FIGURE:
+            return ""  # the number of the column
+        return self._shown(merge.top, merge.left)
+
+    def _opens_group(self, table: Table, row: int, column: int) -> bool:
+        """Whether an unmerged header holds for the columns after it: so it does where the names below repeat."""
+        below = self._shown(row + 1, column)
+        others = range(max(table.region.left, column - 3 * FARTHEST_LABEL), column + 3 * FARTHEST_LABEL + 1)
+        return bool(below) and any(other != column and self._shown(row + 1, other) == below for other in others)
+
+    def _beside(self, region: Region) -> str:
+        """The text left of one row of values, past any other values."""
+        if region.height > 1:
+            return ""
+        column = region.left
+        for _ in range(3 * FARTHEST_LABEL):
+            column = self._previous(Axis.ACROSS, region.top, column, column - FARTHEST_LABEL - 1)
+            if not column:
+                break
+            if text := self._shown(region.top, column, words=True):
+                return text.rstrip(" :=：")
+        return ""
+
+    def _above(self, region: Region) -> str:
+        """The text at the head of the list that one column of values lies in."""
+        own = self.found.ranges_in(region.first)
+        if region.width > 1 or not own or (own[0].type is Type.TEXT and own[0].formula is None):
+            return ""
+        top = own[0].region.top
+        return self._shown(self._previous(Axis.DOWN, region.left, top, top - 2), region.left, words=True).rstrip(" :：")
+
+    def _caption(self, table: Table) -> str:
+        return self._shown(table.titles[0].top, table.titles[0].left) if table.titles else table.name or ""
+
+    def _previous(self, axis: Axis, line: int, position: int, first: int) -> int:
+        """The nearest non-empty position before one in a line, from `first` on. 0 where there is none."""
+        keys = self._grid.along(axis)[1].data
+        at = bisect_left(keys, line << ROW_BITS | position) - 1
+        return keys[at] & POSITION if at >= 0 and keys[at] >= line << ROW_BITS | max(first, 1) else 0
+
+    def _merge(self, row: int, column: int) -> Region:
+        """The merged region that a cell lies in, or the cell alone."""
+        cell = Region.cell(self._grid.sheet.name, row, column)
+        found = self._merges.overlapping(cell)
+        return self._merges.regions[found[0]] if found else cell
+
+    @cached_property
+    def _merges(self) -> RegionIndex:
+        return RegionIndex(list(self._grid.merges.values()))
+
+    def _shown(self, row: int, column: int, words: bool = False) -> str:
+        """A cell as part of a label: on one line, a date as a date. With `words`, nothing for a figure."""
+        grid = self._grid
+        index = grid.sheet.find(row, column)
+        if index is None or grid.sheet.kinds.item(index) == UNCALCULATED:
+            return ""
+        if words and grid.roles.item(index) not in (WORD, PERIOD, PLACEHOLDER):
+            return ""
+        number = grid.sheet.numbers.item(index)
+        if TYPE_CODES[grid.types.item(index)] is Type.DATE and 0 <= number < _LAST_DAY:
+            return _date(number, grid.style(row, column).number_format, grid.workbook.date1904)
+        text = " ".join(grid.text(row, column)[: 4 * LONGEST_PART].split())
+        return text if len(text) <= LONGEST_PART else text[: LONGEST_PART - 1] + "…"
+
+
+def _joined(parts: Iterable[str], separator: str) -> str:
+    return separator.join(list(dict.fromkeys(filter(None, parts)))[:MOST_PARTS])
+
+
+def _date(serial: float, number_format: str, date1904: bool) -> str:
+    """In ISO order, and no finer than the cell's format shows it."""
+    epoch = datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30 if serial > 60 else 31)
+    moment = epoch + timedelta(seconds=round(serial * 86400))
+    codes = format_codes(number_format)
+    if "h" in codes or "s" in codes:
+        return f"{moment:%Y-%m-%d %H:%M}" if serial >= 1 else f"{moment:%H:%M}"
+    return f"{moment:%Y-%m-%d}" if "d" in codes else f"{moment:%Y-%m}" if "m" in codes else f"{moment:%Y}"

@@ -1,29 +1,27 @@
 """The first three steps of the structure fixpoint: seed, propagate and expand.
 
-The state maps each column and row to the cells of it that lie in some list, blanks included, in the region
-domain. It only grows. Where one list ends and the next begins is settled once, when the state is read.
+The state maps each sheet and axis to the cells that lie in some list along it, blanks included, in the region
+domain. It only grows. Regions are kept upright, so that one code serves columns and rows.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Flag, auto
 from typing import NamedTuple
 
-from ...domains.region import REGIONS, Regions
+from ...domains.region import REGIONS, Regions, union
 from ...formula import MAX_COLUMN, Region
+from ...formula.index import RegionIndex
 from ...lattice import Extreme, solve
-from ..program import Anchoring, Block, Program, Read
-from ..program.reads import anchoring
+from ..program import Block, Program, Read
 from .grid import Grid
-from .homogeneity import ANY_GAP, stretches
 from .shapes import Axis
+from .strands import clip
 
 WIDEST_BUNDLE = 64
 """A read wider than this across its lists is a field of cells, which types describe as well and more cheaply."""
-
-LOOSE_GAP = 1
-"""The blanks that a list may cross when no filled formula vouches for it."""
 
 
 class Steps(Flag):
@@ -36,82 +34,94 @@ class Steps(Flag):
     ALL = SEED | PROPAGATE | EXPAND | GROUP
 
 
-class Line(NamedTuple):
+class Lines(NamedTuple):
+    """The columns, or the rows, of one sheet: an unknown of the fixpoint."""
+
     sheet: str
     axis: Axis
-    number: int
 
 
-State = Callable[[Line], Regions | Extreme]
-Contribution = tuple[Line, Regions | Extreme]
+State = Callable[[Lines], Regions | Extreme]
+Contribution = tuple[Lines, Regions | Extreme]
+Break = tuple[Block, Region]
+"""A block, and the upright region from it to the end of the next block of its pattern."""
 
 
-def formula_lists(program: Program, grids: Mapping[str, Grid], steps: Steps) -> dict[Line, Regions]:
+def formula_lists(program: Program, grids: Mapping[str, Grid], steps: Steps) -> dict[Lines, Regions]:
     """The lists that formulas vouch for: repeated patterns, and whatever those read."""
-    propagated: set[tuple[Axis, Region, int]] = set()
+    breaks = {lines: found for axis in Axis for lines, found in _breaks(program.blocks, axis).items()}
 
-    def transfer(rule: tuple[Block, Axis], state: State) -> Iterator[Contribution]:
-        block, axis = rule
-        if Steps.SEED in steps:
-            yield from _seed(block, axis)
+    def transfer(rule: Axis | Lines, state: State) -> Iterator[Contribution]:
+        if isinstance(rule, Axis):
+            axis, filled = rule, [(block, block.region) for block in program.blocks]
+            if Steps.SEED in steps:
+                yield from _seed(program.blocks, axis)
+        else:
+            axis, filled = rule.axis, _bridged(breaks[rule], rule.axis, state(rule))
         if Steps.PROPAGATE in steps:
-            filled = _filled(grids[block.region.sheet], block, axis, state)
-            for read in program.precedents(block).reads:
-                image = _image(read, axis, block.origin(filled))
-                if image and (key := (axis, *image)) not in propagated:
-                    propagated.add(key)
-                    yield from _clip(grids[read.sheet], axis, *image)
+            yield from _propagate(program, grids, axis, filled)
 
-    state = solve(REGIONS, [(block, axis) for block in program.blocks for axis in Axis], transfer)
-    return {line: regions for line, regions in state.items() if not isinstance(regions, Extreme)}
+    rules: list[Axis | Lines] = [*Axis, *breaks]
+    state = solve(REGIONS, rules, transfer)
+    return {lines: regions for lines, regions in state.items() if not isinstance(regions, Extreme)}
 
 
-def expand(grid: Grid, axis: Axis, region: Region) -> Iterator[tuple[Line, Regions]]:
-    """Lists by type alone, for cells that no formula touches."""
-    return _clip(grid, axis, region, LOOSE_GAP)
-
-
-def _seed(block: Block, axis: Axis) -> Iterator[Contribution]:
+def _seed(blocks: Iterable[Block], axis: Axis) -> Iterator[Contribution]:
     """A pattern repeated along an axis is a list."""
-    sheet, start, first, end, last = axis.upright(block.region)
-    if start < end and last - first < WIDEST_BUNDLE:
-        for line in range(first, last + 1):
-            yield Line(sheet, axis, line), (axis.upright(Region(sheet, start, line, end, line)),)
+    seeds: defaultdict[str, list[Region]] = defaultdict(list)
+    for block in blocks:
+        region = axis.upright(block.region)
+        if region.top < region.bottom:
+            seeds[region.sheet].append(region)
+    return ((Lines(sheet, axis), union(regions)) for sheet, regions in seeds.items())
 
 
-def _filled(grid: Grid, block: Block, axis: Axis, state: State) -> Region:
-    """The block, stretched over the gaps to the next cells of its pattern in the list that it lies in."""
-    own = axis.upright(block.region)
-    known = state(Line(own.sheet, axis, own.left))
-    for region in () if isinstance(known, Extreme) else known:
-        _, start, _, end, _ = axis.upright(region)
-        if start <= own.top <= end:
-            if end > own.bottom:
-                ahead = grid.runs(axis, own.left, own.bottom + 1, min(end, own.bottom + WIDEST_BUNDLE))
-                if ahead and ahead[0].pattern is block.pattern:
-                    return axis.upright(own._replace(bottom=ahead[0].end))
-            break
-    return block.region
+def _propagate(
+    program: Program, grids: Mapping[str, Grid], axis: Axis, filled: Iterable[tuple[Block, Region]]
+) -> Iterator[Contribution]:
+    """The image of a list through each reference is a list, and so is a range that one formula reads whole."""
+    images: defaultdict[str, set[Region]] = defaultdict(set)
+    down = axis is Axis.DOWN
+    for block, cells in filled:
+        origin = block.origin(cells)
+        repeated = origin.top < origin.bottom if down else origin.left < origin.right
+        for read in program.precedents(block).reads:
+            first, last = read.rows if down else read.columns
+            slides = repeated and not (first.fixed and last.fixed)
+            if slides or (first != last and _is_long(read, axis, origin)):
+                image = axis.upright(read.over(origin))
+                if image.right - image.left < WIDEST_BUNDLE:
+                    images[read.sheet].add(image)
+    for sheet, regions in images.items():
+        yield Lines(sheet, axis), union(clip(grids[sheet], axis, regions))
 
 
-def _image(read: Read, axis: Axis, cells: Region) -> tuple[Region, int] | None:
-    """What a read makes probable as lists along an axis, and how many blanks those may cross."""
-    image = read.over(cells)
-    along, own = axis.upright(image), axis.upright(cells)
-    if along.height == 1 or along.width > WIDEST_BUNDLE:
-        return None
-    if own.height > 1 and anchoring(read.rows if axis is Axis.DOWN else read.columns) is not Anchoring.FIXED:
-        return image, ANY_GAP
-    one = axis.upright(read.over(cells.first))
-    if one.height < max(2, one.width):
-        return None
-    return image, LOOSE_GAP if along.height >= MAX_COLUMN else ANY_GAP  # `A:A` says nothing of where lists end
+def _is_long(read: Read, axis: Axis, origin: Region) -> bool:
+    """Whether what one cell reads is longer along the axis than across it."""
+    one = axis.upright(read.over(origin.first))
+    return one.height >= max(2, one.width) and one.width < MAX_COLUMN
 
 
-def _clip(grid: Grid, axis: Axis, region: Region, gap: int) -> Iterator[tuple[Line, Regions]]:
-    """The region's non-empty cells, cut where the type changes for good, so as to swallow no header."""
-    sheet, start, first, end, last = axis.upright(region)
-    for line in range(first, last + 1) if last - first < WIDEST_BUNDLE else grid.lines(axis, region):
-        for stretch in stretches(grid, grid.runs(axis, line, start, end), gap):
-            if stretch[0].start < stretch[-1].end:
-                yield Line(sheet, axis, line), (grid.region(axis, line, stretch[0].start, stretch[-1].end),)
+def _breaks(blocks: Iterable[Block], axis: Axis) -> dict[Lines, list[Break]]:
+    """Where a pattern stops and then goes on in the same lines. Whether that is one list depends on the state."""
+    found: defaultdict[Lines, list[Break]] = defaultdict(list)
+    previous: dict[tuple[object, ...], Block] = {}
+    for block in blocks:
+        sheet, _, left, bottom, right = axis.upright(block.region)
+        key = block.pattern, sheet, left, right
+        if (earlier := previous.get(key)) and not block.spans:
+            found[Lines(sheet, axis)].append(
+                (block, Region(sheet, axis.upright(earlier.region).top, left, bottom, right))
+            )
+        previous[key] = block
+    return found
+
+
+def _bridged(breaks: list[Break], axis: Axis, known: Regions | Extreme) -> list[tuple[Block, Region]]:
+    """The breaks that a list now covers. Each is passed on once, and so leaves `breaks`."""
+    lists = () if isinstance(known, Extreme) else known
+    index = RegionIndex(lists)
+    covered = [any(lists[at].bottom >= span.bottom for at in index.overlapping(span.first)) for _, span in breaks]
+    bridged = [(block, axis.upright(span)) for (block, span), done in zip(breaks, covered, strict=True) if done]
+    breaks[:] = [waiting for waiting, done in zip(breaks, covered, strict=True) if not done]
+    return bridged

@@ -28,6 +28,10 @@ class Stray:
     region: Region
     type: Type | None
     formula: Pattern | None = None
+    array: Region | None = None
+    """The whole block of the array formula that the cells are part of."""
+    placeholder: bool = False
+    """Whether they are text that stands for a missing value, such as `n/a` or `..`."""
 
     @property
     def pattern(self) -> str | None:
@@ -42,6 +46,8 @@ class Range:
     type: Type
     formula: Pattern | None = None
     exceptions: tuple[Stray, ...] = ()
+    array: Region | None = None
+    """The whole block, where `formula` is one array formula written for that block's first cell."""
 
     @property
     def pattern(self) -> str | None:
@@ -71,6 +77,8 @@ class Table:
     """Text cells below it."""
     name: str | None = None
     """Its name, where the workbook declares it."""
+    series: bool = False
+    """Whether its columns are periods, such as years, and so measure one thing."""
 
     @property
     def body(self) -> Region:

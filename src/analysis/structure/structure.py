@@ -5,20 +5,25 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from ...domains.kit import StructureDomain
-from ...domains.region import Regions, union
 from ...domains.type import Type
 from ...formula import Region
+from ...formula.index import RegionIndex
+from ...workbook.book import DeclaredTable
 from ...workbook.sheet import Sheet
-from ..program import Program
+from ..program import Block, Program
 from .cell_types import cell_types, format_types
-from .grid import Grid
-from .grouping import group
-from .homogeneity import ranges_along
-from .lists import Line, Steps, expand, formula_lists
+from .evidence.axes import grains, runs_across
+from .grid import Grid, Looks
+from .lists import Lines, Steps, formula_lists
+from .partition import partition
 from .shapes import Axis, Range, Table
+from .tables.grouping import group
+from .tables.patch import Page
+from .ties import Lists
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,31 @@ class SheetStructure:
     loose: list[Range]
     """The ranges and single cells that are in no table."""
 
-    @property
+    @cached_property
     def ranges(self) -> list[Range]:
-        """Each non-empty cell is in exactly one."""
+        """Disjoint. Each non-empty cell is in exactly one."""
         return [*(found for table in self.tables for found in table.ranges), *self.loose]
+
+    def table_at(self, region: Region) -> Table | None:
+        """The table that holds the region's first cell."""
+        found = self._table_index.overlapping(region.first)
+        return self.tables[found[0]] if found else None
+
+    def tables_in(self, region: Region) -> list[Table]:
+        """The tables that meet a region."""
+        return [self.tables[at] for at in self._table_index.overlapping(region)]
+
+    def ranges_in(self, region: Region) -> list[Range]:
+        """The ranges that meet a region."""
+        return [self.ranges[at] for at in self._range_index.overlapping(region)]
+
+    @cached_property
+    def _table_index(self) -> RegionIndex:
+        return RegionIndex([table.region for table in self.tables])
+
+    @cached_property
+    def _range_index(self) -> RegionIndex:
+        return RegionIndex([found.region for found in self.ranges])
 
 
 def find_structure(
@@ -42,32 +68,38 @@ def find_structure(
     steps: Steps = Steps.ALL,
 ) -> dict[str, SheetStructure]:
     """`inferred` gives the types of a sheet's formulas that have no saved result."""
-    formats = format_types(program.workbook)
+    workbook = program.workbook
+    formats, looks = format_types(workbook), Looks.of(workbook)
+    blocks: defaultdict[str, list[Block]] = defaultdict(list)
+    for block in program.blocks:
+        blocks[block.region.sheet].append(block)
+    declared: defaultdict[str, list[DeclaredTable]] = defaultdict(list)
+    for table in workbook.tables:
+        declared[table.region.sheet].append(table)
     grids = {
-        sheet.name: Grid(sheet, program, cell_types(sheet, formats, inferred(sheet)), domains)
-        for sheet in program.workbook.sheets
+        sheet.name: Grid(
+            sheet, program, blocks[sheet.name], cell_types(sheet, formats, inferred(sheet)), looks, domains
+        )
+        for sheet in workbook.sheets
     }
-    lists: defaultdict[str, dict[Line, Regions]] = defaultdict(dict)
-    for line, regions in formula_lists(program, grids, steps).items():
-        lists[line.sheet][line] = regions
-    return {name: _lay_out(grid, lists[name], steps) for name, grid in grids.items()}
+    state = formula_lists(program, grids, steps)
+    found = {}
+    for name, grid in grids.items():
+        if len(grid.sheet):
+            lists = Lists(grid, program, {axis: state.get(Lines(name, axis), ()) for axis in Axis}, steps)
+            found[name] = _lay_out(
+                grid, lists, group(Page(grid, lists), declared[name]) if Steps.GROUP in steps else []
+            )
+        else:
+            found[name] = SheetStructure(grid, [], [])
+    return found
 
 
-def _lay_out(grid: Grid, lists: dict[Line, Regions], steps: Steps) -> SheetStructure:
-    extent = grid.sheet.extent
-    if extent is None:
-        return SheetStructure(grid, [], [])
-    if Steps.EXPAND in steps:
-        for line, regions in expand(grid, Axis.DOWN, extent):
-            lists[line] = union(lists.get(line, ()) + regions)
-    tables = [_with_ranges(grid, table) for table in group(grid, lists)] if Steps.GROUP in steps else []
-    outside = [extent]
-    for table in tables:
-        outside = [part for region in outside for part in region.without(table.region)]
-    loose = [found for region in outside for found in ranges_along(grid, Axis.DOWN, region, gap=0)]
-    return SheetStructure(grid, tables, sorted(loose, key=lambda found: found.region))
-
-
-def _with_ranges(grid: Grid, table: Table) -> Table:
-    header = ranges_along(grid, Axis.ACROSS, table.header) if table.header else []
-    return replace(table, ranges=(*header, *ranges_along(grid, table.axis, table.body)))
+def _lay_out(grid: Grid, lists: Lists, tables: list[Table]) -> SheetStructure:
+    measured = grains(grid, lists, tables) if tables else []
+    tables = [
+        replace(table, axis=Axis.ACROSS if runs_across(grain) else Axis.DOWN, series=grain.series)
+        for table, grain in zip(tables, measured, strict=True)
+    ]
+    *inside, loose = partition(grid, lists, tables)
+    return SheetStructure(grid, [replace(t, ranges=tuple(own)) for t, own in zip(tables, inside, strict=True)], loose)

@@ -1,0 +1,91 @@
+"""Does this row belong to the header, given that all the rows above it do?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..shapes import Axis
+from ..tables.bands import Band, leftmost, most, stripes
+from ..tables.patch import Page, Patch
+from .question import HINT, PROOF, SIGN, Question
+
+SHORTEST_COUNT = 3
+"""Fewer numbers than this rise evenly by chance."""
+
+
+@dataclass(slots=True)
+class Heading:
+    page: Page
+    row: Band
+    above: Band | None
+    """The last row of the header so far."""
+    body: Patch
+    """Rows from further down, which show what the columns hold."""
+
+    @property
+    def values(self) -> int:
+        """The row's cells, apart from any in the first column."""
+        return self.row.cells & ~(1 << leftmost(self.body.cells | self.row.cells))
+
+
+is_header: Question[Heading] = Question()
+
+
+@is_header.evidence(SIGN)
+def names_figures(heading: Heading) -> object:
+    """It has words or periods where the columns have figures."""
+    row = heading.row
+    over = row.cover & heading.body.figures
+    return over and heading.values and most(row.words | row.periods | row.cover & ~row.cells, over)
+
+
+@is_header.evidence(SIGN)
+def first_row_of_words(heading: Heading) -> object:
+    row = heading.row
+    return heading.above is None and not row.figures and most(row.words, row.cells)
+
+
+@is_header.evidence(SIGN)
+def stands_out(heading: Heading) -> object:
+    """The first row is bold or shaded, and the body is not."""
+    row, last = heading.row, heading.body.bands[len(heading.body.bands) // 2]
+    marked = (row.bold == row.cells and not last.bold & row.cells) or (row.shaded == row.cells and not last.shaded)
+    return heading.above is None and marked
+
+
+@is_header.evidence(PROOF)
+def counts_columns(heading: Heading) -> object:
+    """It numbers the columns 1, 2, 3 or (1), (2), (3), and the next row does not count on."""
+    row, grid = heading.row, heading.page.grid
+    if row.figures.bit_count() < SHORTEST_COUNT or (heading.above is None and row.words):
+        return False
+    columns = [column for left, right in stripes(row.figures) for column in range(left, right + 1)]
+    return all(grid.text(row.top, column).strip("()-") == str(count) for count, column in enumerate(columns, 1))
+
+
+@is_header.evidence(SIGN)
+def under_merged_header(heading: Heading) -> object:
+    """A cell of the row above is merged down into it, or it names the parts of one that is merged across."""
+    above, row = heading.above, heading.row
+    if above is None:
+        return False
+    merge = heading.page.grid.merges.get((above.top, leftmost(above.cells)))
+    return (merge and merge.bottom >= row.top) or (not row.figures and row.words & above.cover & ~above.cells)
+
+
+@is_header.evidence(HINT)
+def ends_frozen_pane(heading: Heading) -> object:
+    return heading.row.top <= heading.page.grid.sheet.frozen[0] and not heading.row.figures and heading.values
+
+
+@is_header.evidence(-PROOF)
+def is_read_as_data(heading: Heading) -> object:
+    """Formulas treat its figures and those below as one list."""
+    row, page = heading.row, heading.page
+    return row.figures and page.lists.crosses(Axis.DOWN, page.region(row.top, row.top + 1, row.figures))
+
+
+@is_header.evidence(-SIGN)
+def like_the_body(heading: Heading) -> object:
+    """It has figures, and words in just the columns where the rows below have them."""
+    return heading.row.figures and heading.row.words and heading.row.words == heading.body.bands[0].words

@@ -1,0 +1,113 @@
+"""Is the first row a title, and is the last row a note? If so they are outside the table."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from ..tables.bands import Band, leftmost, rightmost
+from ..tables.patch import Page, Patch
+from .question import HINT, PROOF, SIGN, Question
+
+SENTENCE = 60
+"""Text longer than this is prose. Headers and labels are nearly always shorter."""
+
+_BRACKETED = re.compile(r"[(\[（].*[)\]）]", re.DOTALL)
+_FOOTNOTE = re.compile(r"[(\[（]?[\w*†‡]{1,2}[)\]）]|[*†‡#!※]|\w+ ?[:：]")
+
+
+@dataclass(slots=True)
+class Margin:
+    page: Page
+    row: Band
+    inner: Band
+    """Its neighbour on the side of the table."""
+    gap: int
+    """The empty rows between the two."""
+    core: Patch
+    """The rows that are surely the table's."""
+
+    @property
+    def at_left(self) -> bool:
+        """Whether it begins left of every value."""
+        core = self.core
+        first = leftmost(core.cells)
+        return leftmost(self.row.cells) < max(first + 1, leftmost(core.figures))
+
+
+is_title: Question[Margin] = Question()
+is_note: Question[Margin] = Question()
+
+
+@is_title.evidence(HINT)
+@is_note.evidence(SIGN)
+def lone_text(margin: Margin) -> object:
+    return margin.row.is_caption
+
+
+@is_title.evidence(SIGN)
+def lone_cell_at_left(margin: Margin) -> object:
+    return margin.row.cells.bit_count() == 1 and margin.at_left
+
+
+@is_title.evidence(SIGN)
+def set_apart(margin: Margin) -> object:
+    """A cell or two, with a gap between them and a wider table."""
+    count = margin.row.cells.bit_count()
+    return margin.gap and count <= 2 and 2 * margin.row.cover.bit_count() <= margin.core.cells.bit_count()
+
+
+@is_title.evidence(SIGN)
+def unit_in_brackets(margin: Margin) -> object:
+    row = margin.row
+    last = margin.page.grid.text(row.top, rightmost(row.cells))
+    return row.cells.bit_count() <= 2 and row.cells == row.words and _BRACKETED.fullmatch(last)
+
+
+@is_title.evidence(SIGN)
+def prose(margin: Margin) -> object:
+    row = margin.row
+    return row.cells.bit_count() <= 2 < margin.core.cells.bit_count() and len(margin.page.text(row)) > SENTENCE
+
+
+@is_title.evidence(-SIGN)
+def spans_columns(margin: Margin) -> object:
+    """It is merged over some of the value columns, as the upper row of a header is."""
+    row = margin.row
+    return row.cover != row.cells and not margin.at_left and not margin.gap
+
+
+@is_title.evidence(-HINT)
+def styled_as_header(margin: Margin) -> object:
+    """It stands right on the header, and has its frame."""
+    row, grid = margin.row, margin.page.grid
+    return not margin.gap and not margin.at_left and "top" in grid.style(row.top, leftmost(row.cells)).borders
+
+
+@is_title.evidence(-PROOF)
+def merged_into_header(margin: Margin) -> object:
+    merge = margin.page.grid.merges.get((margin.row.top, leftmost(margin.row.cells)))
+    return merge and merge.bottom >= margin.inner.top and not margin.inner.is_caption
+
+
+@is_note.evidence(SIGN)
+def words_under_figures(margin: Margin) -> object:
+    """A table of figures ends in a row that has none, and few cells."""
+    row, core = margin.row, margin.core
+    few = 2 * row.cells.bit_count() <= core.cells.bit_count()
+    return not row.figures and 2 * core.records > core.rows and few and (margin.gap or row.cells != margin.inner.words)
+
+
+@is_note.evidence(SIGN)
+def footnote_mark(margin: Margin) -> object:
+    """A mark such as `(1)`, `*` or `Source:`, and then only text."""
+    row = margin.row
+    first = margin.page.grid.text(row.top, leftmost(row.cells))
+    short = row.cells.bit_count() <= 2 and row.words >> rightmost(row.cells)
+    return short and margin.core.figures and _FOOTNOTE.match(first)
+
+
+@is_note.evidence(-SIGN)
+def last_entry(margin: Margin) -> object:
+    """In a table of text, a short entry follows the others directly."""
+    return not margin.gap and not margin.core.records and len(margin.page.text(margin.row)) <= SENTENCE

@@ -1,0 +1,113 @@
+"""The parts of one table: header, row labels, totals, sections, titles and notes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ....formula import Region
+from ..evidence.headers import Heading, is_header
+from ..shapes import Table
+from .bands import Band, leftmost, most, rightmost, span, stripes
+from .cutting import Piece
+from .patch import Page, Patch
+
+TALLEST_HEADER = 12
+"""Statistical tables stack up to ten rows of names, units and codes."""
+
+SAMPLE = 24
+"""How many bands show what a table's columns hold."""
+
+FARTHEST_CAPTION = 3
+"""A text with more empty rows than this before the table is about something else."""
+
+_TOTAL = re.compile(
+    r"(grand |sub-? ?|sous-)?(tota(l|ls|le|ux|al)|sum|summe|gesamt|insgesamt|ensemble|итого|всего)\b"
+    r"|.*\b(sub)?total:?$|[合小総总]\s*[計计]|(ال)?(مجموع|إجمالي)",
+    re.IGNORECASE,
+)
+
+
+def dissect(page: Page, piece: Piece, region: Region, header_rows: int | None = None) -> Table:
+    """`header_rows` is given where the workbook declares it."""
+    patch = piece.patch
+    last = _header_bottom(page, patch) if header_rows is None else region.top + header_rows - 1
+    body = [
+        band.rows(last + 1, band.bottom) if band.top <= last else band for band in patch.bands if band.bottom > last
+    ]
+    labels = _label_columns(body, region.left)
+    return Table(
+        region,
+        region._replace(bottom=last) if last >= region.top else None,
+        row_labels=page.region(last + 1, region.bottom, labels) if labels else None,
+        totals=tuple(region._replace(top=row, bottom=row) for row in _total_rows(page, body, region)),
+        sections=tuple(
+            region._replace(top=band.top, bottom=band.bottom)
+            for band in body
+            if band.is_caption and patch.figures and (band.cover & labels or band.cover != band.cells or band.bold)
+        ),
+        titles=tuple(sorted(_captions(page, piece.before[::-1], region.top))),
+        notes=tuple(sorted(_captions(page, piece.after, region.bottom))),
+    )
+
+
+def _header_bottom(page: Page, patch: Patch) -> int:
+    """The last row of the header, or the row above the table where it has none."""
+    bands = patch.bands
+    bottom, above = patch.top - 1, None
+    sample = Patch(band for band in bands[1 : TALLEST_HEADER + SAMPLE] if not band.is_caption)
+    if sample.records:
+        sample = Patch(band for band in sample.bands if band.figures)
+    for band in bands:
+        for top in range(band.top, band.bottom + 1):
+            row = band.rows(top, top)
+            body = sample if sample.bands else patch
+            if top == patch.bottom or top - patch.top >= TALLEST_HEADER:
+                return bottom if top == patch.bottom else patch.top
+            if not is_header(Heading(page, row, above, body)):
+                return bottom
+            bottom, above = top, row
+    return bottom
+
+
+def _label_columns(body: Sequence[Band], left: int) -> int:
+    """The leading columns that name the rows: those before the first figures, where the rest is figures."""
+    records = [band for band in body[:SAMPLE] if band.cells & ~band.words and band.cells.bit_count() > 1]
+    if not records:
+        return 0
+    values = Patch(records)
+    first = leftmost(values.figures or values.cells & ~values.words)
+    if first == leftmost(values.cells):  # a column of codes, or of periods that are not all years
+        names = sum(band.height for band in records if (band.words | band.periods) >> first & 1)
+        if 2 * names > values.rows:
+            first += 1
+        elif most(values.words & ~values.figures, 2 << first):
+            first += 2
+        else:
+            return 0
+    columns = span(left, first - 1)
+    named = columns & (values.words | values.periods)
+    return span(left, rightmost(named)) if named and first <= rightmost(values.cells) else 0
+
+
+def _total_rows(page: Page, body: Sequence[Band], region: Region) -> Iterator[int]:
+    """Rows that add up those above, or that say they do. Within a band only the last row can, or it would differ."""
+    for band in body:
+        values = band.cells & ~band.words
+        if not values:
+            continue
+        summed = page.lists.total_rows(band.top, band.bottom, values, region.top)
+        yield from summed
+        if band.words and band.bottom not in summed and (band.bold or band is body[-1]):
+            if _TOTAL.match(page.grid.text(band.bottom, leftmost(band.words))):
+                yield band.bottom
+
+
+def _captions(page: Page, bands: Sequence[Band], edge: int) -> Iterator[Region]:
+    """The text cells of the bands, going away from a table's edge until a wide gap."""
+    for band in bands:
+        if min(abs(band.top - edge), abs(band.bottom - edge)) > FARTHEST_CAPTION + 1 or band.height > SAMPLE:
+            return
+        edge = band.top if band.top < edge else band.bottom
+        for left, right in stripes(band.words):
+            yield from Region(page.grid.sheet.name, band.top, left, band.bottom, right).cells()

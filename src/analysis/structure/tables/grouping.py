@@ -1,0 +1,80 @@
+"""The tables of a sheet: those that the workbook declares, and those that its layout and formulas show."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from ....formula import Region
+from ....formula.index import RegionIndex
+from ....workbook.book import DeclaredTable
+from ..shapes import Table
+from .anatomy import FARTHEST_CAPTION, dissect
+from .bands import Band, find_bands, span
+from .cutting import Piece, cut
+from .patch import Page, Patch
+
+FEWEST_PAIRS = 3
+"""Without a header, fewer rows than this are just labelled cells."""
+
+
+def group(page: Page, declared: Sequence[DeclaredTable]) -> list[Table]:
+    """Disjoint tables in reading order, still without their ranges and axis."""
+    declared = _disjoint(declared)
+    regions = [table.region for table in declared]
+    inside = page.grid.paint(regions) >= 0
+    bands = find_bands(page.grid, page.lists.listed, ~inside)
+    tables = list(_found(page, bands, RegionIndex(regions)))
+    if declared:
+        own = find_bands(page.grid, page.lists.listed, inside)
+        tables += [_declared(page, table, own, bands) for table in declared]
+    return sorted(tables, key=lambda table: table.region)
+
+
+def _disjoint(declared: Sequence[DeclaredTable]) -> list[DeclaredTable]:
+    """Excel lets no tables overlap, but other programs write them. The upper one stands."""
+    kept: list[DeclaredTable] = []
+    open_: list[Region] = []
+    for table in sorted(declared, key=lambda table: table.region):
+        open_ = [region for region in open_ if region.bottom >= table.region.top]
+        if table.region.height > table.header_rows and not any(table.region.overlaps(region) for region in open_):
+            kept.append(table)
+            open_.append(table.region)
+    return kept
+
+
+def _found(page: Page, bands: list[Band], declared: RegionIndex) -> Iterator[Table]:
+    pending = [bands] if bands else []
+    while pending:
+        for piece in cut(page, pending.pop()):
+            patch = piece.patch
+            if patch.rows < 2 or patch.cells.bit_count() < 2 or not any(band.listed for band in patch.bands):
+                continue
+            region = piece.region(page)
+            if met := declared.overlapping(region):
+                parts = region.without(declared.regions[met[len(met) // 2]])
+                pending += filter(None, (_within(patch.bands, part) for part in parts))
+            elif (table := dissect(page, piece, region)).header or patch.rows >= FEWEST_PAIRS:
+                yield table
+
+
+def _declared(page: Page, declared: DeclaredTable, own: Sequence[Band], others: Sequence[Band]) -> Table:
+    region = declared.region
+    above = _within(others, region._replace(top=region.top - FARTHEST_CAPTION - 1, bottom=region.top - 1))
+    titles = list(takewhile(lambda band: band.cells == band.words and band.cells.bit_count() <= 2, above[::-1]))
+    piece = Piece(Patch(_within(own, region)), titles[::-1], ())
+    table = dissect(page, piece, region, declared.header_rows)
+    last = region._replace(top=region.bottom)
+    missed = declared.totals_rows and last not in table.totals
+    return replace(table, name=declared.name, totals=(*table.totals, last) if missed else table.totals)
+
+
+def _within(bands: Sequence[Band], region: Region) -> list[Band]:
+    _, top, left, bottom, right = region
+    near = bands[bisect_left(bands, top, key=lambda b: b.bottom) : bisect_right(bands, bottom, key=lambda b: b.top)]
+    columns = span(left, right)
+    return [
+        band.within(columns).rows(max(top, band.top), min(bottom, band.bottom)) for band in near if band.cells & columns
+    ]

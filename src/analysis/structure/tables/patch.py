@@ -1,0 +1,62 @@
+"""A part of a sheet that may be a table, and the sheet that it lies on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ....formula import Region
+from ..grid import Grid
+from ..ties import Lists
+from .bands import Band, leftmost, rightmost
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """All that evidence may consult besides the bands."""
+
+    grid: Grid
+    lists: Lists
+
+    def text(self, band: Band) -> str:
+        """The first word of a band's first row."""
+        return self.grid.text(band.top, leftmost(band.words)) if band.words else ""
+
+    def region(self, top: int, bottom: int, columns: int) -> Region:
+        return Region(self.grid.sheet.name, top, leftmost(columns), bottom, rightmost(columns))
+
+
+class Patch:
+    """Bands from the top down, and the columns in which any of them has cells of each kind."""
+
+    __slots__ = ("bands", "cells", "cover", "figures", "periods", "records", "rows", "words")
+
+    def __init__(self, bands: Iterable[Band] = ()) -> None:
+        self.bands: list[Band] = []
+        self.cells = self.cover = self.words = self.periods = self.figures = 0
+        self.rows = 0
+        """How many rows hold something."""
+        self.records = 0
+        """How many rows hold figures."""
+        for band in bands:
+            self.add(band)
+
+    def add(self, band: Band) -> None:
+        top, bottom, cells, words, periods, figures, _, _, _, cover = band
+        self.bands.append(band)
+        self.cells |= cells
+        self.cover |= cover
+        self.words |= words
+        self.periods |= periods
+        self.rows += bottom - top + 1
+        if figures:
+            self.figures |= figures
+            self.records += bottom - top + 1
+
+    @property
+    def top(self) -> int:
+        return self.bands[0].top
+
+    @property
+    def bottom(self) -> int:
+        return self.bands[-1].bottom
