@@ -1,0 +1,50 @@
+"""`compare`, and the `Diff` that it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ...analysis.model import Model
+from ...formula import Region
+from ...smells import Finding, lint
+from .allowance import allowed_regions, beyond, find_outside
+from .change import Change
+from .comparison import Comparison
+from .findings import unmatched_findings
+
+
+def compare(old: Model, new: Model, allow: Sequence[str | Region] = ()) -> Diff:
+    """What changed from one version to the next. `allow` is where edits were expected, in the old coordinates."""
+    comparison = Comparison(old, new)
+    return Diff(comparison, allowed_regions(comparison, [allow] if isinstance(allow, str | Region) else allow))
+
+
+class Diff:
+    def __init__(self, comparison: Comparison, allowed: list[Region]) -> None:
+        self._comparison = comparison
+        self.allowed = allowed
+        self.changes = comparison.changes
+        """Sheets first; then each sheet's columns, rows and cells; then names, tables and settings."""
+        self.outside = find_outside(comparison, allowed) if allowed else []
+        """The changes that are not wholly within the allowed ranges. Empty where none were given."""
+
+    def beyond(self, change: Change) -> list[Region]:
+        """The cells of the old version that a change touches and no range allows."""
+        return beyond(change, self.allowed)
+
+    @property
+    def findings_gained(self) -> list[Finding]:
+        """The new version's warnings and errors that the old one did not have in the same place."""
+        return self._findings[1]
+
+    @property
+    def findings_lost(self) -> list[Finding]:
+        return self._findings[0]
+
+    @cached_property
+    def _findings(self) -> tuple[list[Finding], list[Finding]]:
+        if not self.changes:
+            return [], []
+        comparison = self._comparison
+        return unmatched_findings(lint(comparison.old), lint(comparison.new), comparison.frames)
