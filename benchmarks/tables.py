@@ -20,10 +20,18 @@ from sheetlattice.analysis.structure.evidence.gutters import parts_tables
 from sheetlattice.analysis.structure.evidence.headers import is_header
 from sheetlattice.analysis.structure.evidence.margins import is_note, is_title
 from sheetlattice.analysis.structure.evidence.seams import starts_table
+from sheetlattice.analysis.structure.evidence.tables import is_table
 from sheetlattice.formula import Region
 from sheetlattice.workbook import read_workbook
 
-QUESTIONS = {"seam": starts_table, "gutter": parts_tables, "title": is_title, "note": is_note, "header": is_header}
+QUESTIONS = {
+    "seam": starts_table,
+    "gutter": parts_tables,
+    "title": is_title,
+    "note": is_note,
+    "header": is_header,
+    "table": is_table,
+}
 
 
 def held_out(name):

@@ -26,6 +26,9 @@ PLACEHOLDER: Final = 4
 YEARS: Final = (1900, 2100)
 """A whole number within these reads as a year."""
 
+LONGEST_DURATION = 366
+"""A smaller number in a date format is a time or a duration, and not a day of the year 1900."""
+
 LONGEST_FIGURE = 24
 """Longer text is a word without a second look."""
 
@@ -52,7 +55,10 @@ def cell_roles(sheet: Sheet, types: NDArray[np.uint8]) -> NDArray[np.uint8]:
     roles = np.full(len(sheet), FIGURE, dtype=np.uint8)
     numbers = sheet.numbers
     years = (sheet.kinds == NUMBER) & (numbers >= YEARS[0]) & (numbers <= YEARS[1]) & (numbers == np.floor(numbers))
-    roles[(types == TYPE_CODES.index(Type.DATE)) | (years & (types == TYPE_CODES.index(Type.NUMBER)))] = PERIOD
+    durations = (sheet.kinds == NUMBER) & (numbers < LONGEST_DURATION)
+    roles[
+        ((types == TYPE_CODES.index(Type.DATE)) & ~durations) | (years & (types == TYPE_CODES.index(Type.NUMBER)))
+    ] = PERIOD
     roles[types == TYPE_CODES.index(Type.TEXT)] = WORD
     texts = sheet.kinds == TEXT
     distinct, which = np.unique(numbers[texts].astype(np.intp), return_inverse=True)

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from ..shapes import Axis
 from ..tables.bands import leftmost, rightmost
 from ..tables.patch import Page, Patch
-from .question import HINT, SIGN, Question
+from .question import HINT, PROOF, SIGN, Question
+
+HEAD = 8
+"""A header is among the first few bands."""
 
 WIDE_GUTTER = 2
 """A spacer is one column. More are usually the room between two things."""
@@ -37,14 +40,20 @@ def own_labels(gutter: Gutter) -> object:
     return gutter.left.records and 2 * named > right.records
 
 
-@parts_tables.evidence(SIGN)
+@parts_tables.evidence(PROOF)
 def same_first_header(gutter: Gutter) -> object:
-    """Both sides start with the same name."""
+    """The fullest heading of the right side starts with the name that the left side starts with."""
+    left, right, text = gutter.left, gutter.right, gutter.page.grid.text
+    head = max(right.bands[:HEAD], key=lambda band: 0 if band.figures else band.words.bit_count())
+    name = head.words.bit_count() > 1 and not head.figures and text(head.top, leftmost(right.cells))
+    return name and name == text(head.top, leftmost(left.cells))
+
+
+@parts_tables.evidence(-HINT)
+def same_rows(gutter: Gutter) -> object:
+    """The right side has figures but no labels, and ends where the labels on the left do."""
     left, right = gutter.left, gutter.right
-    heads = [next((band for band in side.bands if not band.is_caption), None) for side in (left, right)]
-    if heads[0] is None or heads[1] is None or not heads[0].words & 1 << leftmost(left.cells):
-        return False
-    return gutter.page.text(heads[0]) == gutter.page.text(heads[1])
+    return right.records and left.labels and not right.labels and left.bottom == right.bottom
 
 
 @parts_tables.evidence(SIGN)

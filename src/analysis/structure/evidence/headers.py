@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, pairwise
 
 from ..shapes import Axis
 from ..tables.bands import Band, leftmost, most, stripes
 from ..tables.patch import Page, Patch
-from .question import HINT, PROOF, SIGN, Question
+from .question import PROOF, SIGN, Question
 
 SHORTEST_COUNT = 3
 """Fewer numbers than this rise evenly by chance."""
@@ -19,6 +21,8 @@ class Heading:
     row: Band
     above: Band | None
     """The last row of the header so far."""
+    below: Sequence[Band]
+    """The next few bands."""
     body: Patch
     """Rows from further down, which show what the columns hold."""
 
@@ -53,16 +57,6 @@ def stands_out(heading: Heading) -> object:
     return heading.above is None and marked
 
 
-@is_header.evidence(PROOF)
-def counts_columns(heading: Heading) -> object:
-    """It numbers the columns 1, 2, 3 or (1), (2), (3), and the next row does not count on."""
-    row, grid = heading.row, heading.page.grid
-    if row.figures.bit_count() < SHORTEST_COUNT or (heading.above is None and row.words):
-        return False
-    columns = [column for left, right in stripes(row.figures) for column in range(left, right + 1)]
-    return all(grid.text(row.top, column).strip("()-") == str(count) for count, column in enumerate(columns, 1))
-
-
 @is_header.evidence(SIGN)
 def under_merged_header(heading: Heading) -> object:
     """A cell of the row above is merged down into it, or it names the parts of one that is merged across."""
@@ -73,19 +67,55 @@ def under_merged_header(heading: Heading) -> object:
     return (merge and merge.bottom >= row.top) or (not row.figures and row.words & above.cover & ~above.cells)
 
 
-@is_header.evidence(HINT)
-def ends_frozen_pane(heading: Heading) -> object:
-    return heading.row.top <= heading.page.grid.sheet.frozen[0] and not heading.row.figures and heading.values
-
-
 @is_header.evidence(-PROOF)
 def is_read_as_data(heading: Heading) -> object:
     """Formulas treat its figures and those below as one list."""
     row, page = heading.row, heading.page
-    return row.figures and page.lists.crosses(Axis.DOWN, page.region(row.top, row.top + 1, row.figures))
+    return (
+        not row.is_heading
+        and row.figures
+        and page.lists.crosses(Axis.DOWN, page.region(row.top, row.top + 1, row.figures))
+    )
 
 
 @is_header.evidence(-SIGN)
 def like_the_body(heading: Heading) -> object:
     """It has figures, and words in just the columns where the rows below have them."""
     return heading.row.figures and heading.row.words and heading.row.words == heading.body.bands[0].words
+
+
+@is_header.evidence(PROOF)
+def counts_columns(heading: Heading) -> object:
+    """It numbers the columns 1, 2, 3 or (7), (8), (9), and lacks the label that the rows below have."""
+    row, grid = heading.row, heading.page.grid
+    if row.figures.bit_count() < SHORTEST_COUNT or row.words or not heading.body.labels:
+        return False
+    columns = (column for left, right in stripes(row.figures) for column in range(left, right + 1))
+    texts = [grid.text(row.top, column).strip("()-") for column in islice(columns, 2 * SHORTEST_COUNT)]
+    return all(map(str.isdecimal, texts)) and all(int(b) == int(a) + 1 for a, b in pairwise(texts))
+
+
+@is_header.evidence(PROOF)
+def frozen_above_names(heading: Heading) -> object:
+    """The frozen pane holds it, and ends further down in a row that names the figures."""
+    last = heading.page.grid.sheet.frozen[0]
+    return any(band.bottom == last and most(band.words, heading.body.figures) for band in heading.below)
+
+
+@is_header.evidence(SIGN)
+def names_follow(heading: Heading) -> object:
+    """It is no record, and the next row names the figures."""
+    row, figures = heading.row, heading.body.figures
+    follows = heading.below and heading.below[0].is_heading and heading.below[0].top == row.bottom + 1
+    return (
+        follows and not most(row.figures, figures) and most(heading.below[0].words | heading.below[0].periods, figures)
+    )
+
+
+@is_header.evidence(SIGN)
+def empty_corner(heading: Heading) -> object:
+    """The first row has no label though the rows below have, and it stands over most of their figures."""
+    row, body = heading.row, heading.body
+    corner = 1 << leftmost(body.cells)
+    labelled = all(band.cells & corner for band in heading.below[:2]) and body.labels & corner
+    return heading.above is None and labelled and not row.cover & body.labels and most(row.cover, body.figures)

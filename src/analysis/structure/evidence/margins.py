@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from ..tables.bands import Band, leftmost, rightmost
+from ..tables.bands import Band, leftmost, most, rightmost
 from ..tables.patch import Page, Patch
 from .question import HINT, PROOF, SIGN, Question
 
@@ -13,6 +13,9 @@ SENTENCE = 60
 """Text longer than this is prose. Headers and labels are nearly always shorter."""
 
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]", re.DOTALL)
+_CAPTION = re.compile(
+    r"(tab(le|leau|la|ela|elle|ella)|fig(ure|ura|\.)|cuadro|таблица|جدول|図?表) ?\W?[a-z]{0,3}\W?\d", re.I
+)
 _FOOTNOTE = re.compile(r"[(\[（]?[\w*†‡]{1,2}[)\]）]|[*†‡#!※]|\w+ ?[:：]")
 
 
@@ -61,13 +64,67 @@ def set_apart(margin: Margin) -> object:
 def unit_in_brackets(margin: Margin) -> object:
     row = margin.row
     last = margin.page.grid.text(row.top, rightmost(row.cells))
-    return row.cells.bit_count() <= 2 and row.cells == row.words and _BRACKETED.fullmatch(last)
+    return row.cells.bit_count() <= 2 and not row.figures and _BRACKETED.fullmatch(last)
 
 
 @is_title.evidence(SIGN)
 def prose(margin: Margin) -> object:
+    """One of its one or two cells is a sentence, and is no header over some of the columns."""
+    row, core, text = margin.row, margin.core, margin.page.grid.text
+    if not row.cells.bit_count() <= 2 < core.cells.bit_count() or not margin.at_left:
+        return False
+    sentence = len(margin.page.text(row)) > SENTENCE
+    return sentence or ((margin.gap or margin.inner.is_caption) and len(text(row.top, rightmost(row.cells))) > SENTENCE)
+
+
+@is_title.evidence(SIGN)
+def key_and_value(margin: Margin) -> object:
+    """It reads `Source: ...`, as the lines do that say what a table is."""
     row = margin.row
-    return row.cells.bit_count() <= 2 < margin.core.cells.bit_count() and len(margin.page.text(row)) > SENTENCE
+    return row.cells.bit_count() <= 2 and margin.page.text(row).endswith((":", "："))
+
+
+@is_title.evidence(SIGN)
+def above_a_banner(margin: Margin) -> object:
+    """The next row is one text merged across the table, and no figures come before it."""
+    inner, core = margin.inner, margin.core
+    banner = inner.is_caption and inner.cover & 1 << leftmost(core.cells) and most(inner.cover, core.cells)
+    return banner and not most(margin.row.cells, core.cells)
+
+
+@is_title.evidence(SIGN)
+def sparse_figures(margin: Margin) -> object:
+    """A few figures stand above a full row of names."""
+    row, inner = margin.row, margin.inner
+    return (
+        row.figures
+        and not inner.figures
+        and 2 * row.cells.bit_count() < inner.words.bit_count()
+        and row.cover == row.cells
+    )
+
+
+@is_title.evidence(SIGN)
+def split_banner(margin: Margin) -> object:
+    """Two cells at the two ends, with nothing between them: a title in two languages, or a title and a unit."""
+    row, core = margin.row, margin.core
+    ends = row.cover & 1 << leftmost(core.cells) and row.cover >> rightmost(core.cover)
+    return row.cells.bit_count() == 2 and ends and (core.cells & ~row.cover).bit_count() > 1
+
+
+@is_title.evidence(-HINT)
+def heads_one_column(margin: Margin) -> object:
+    """A short text stands right on the first of several value columns."""
+    row = margin.row
+    return (
+        not margin.gap
+        and not margin.inner.is_caption
+        and margin.core.figures.bit_count() > 1
+        and row.is_caption
+        and leftmost(row.cells) == leftmost(margin.core.figures)
+        and not margin.at_left
+        and len(margin.page.text(row)) < SENTENCE / 2
+    )
 
 
 @is_title.evidence(-SIGN)
@@ -111,3 +168,21 @@ def footnote_mark(margin: Margin) -> object:
 def last_entry(margin: Margin) -> object:
     """In a table of text, a short entry follows the others directly."""
     return not margin.gap and not margin.core.records and len(margin.page.text(margin.row)) <= SENTENCE
+
+
+@is_note.evidence(SIGN)
+def lone_figure(margin: Margin) -> object:
+    """One figure without a label, under a wide table that it does not add up."""
+    row, core = margin.row, margin.core
+    alone = row.cells.bit_count() == 1 and not row.words and core.cells.bit_count() > 3 and row.height == 1
+    return (
+        alone
+        and not margin.page.lists.totals(row.top, row.cells, core.top, core.bottom)
+        and not row.cells & 1 << leftmost(core.cells)
+    )
+
+
+@is_title.evidence(PROOF)
+def numbered_caption(margin: Margin) -> object:
+    """It begins as `Table 3.1` or `Figure A2` do."""
+    return margin.row.cells.bit_count() <= 3 and _CAPTION.match(margin.page.text(margin.row))

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ..shapes import Axis
 from ..tables.bands import Band, leftmost, most, rightmost, span
 from ..tables.patch import Page, Patch
-from .question import HINT, PROOF, SIGN, Question
+from .question import PROOF, SIGN, Question
 
 WIDE_GAP = 3
 """People leave one or two empty rows within a table, and rarely this many."""
+
+SCREENFUL = 25
+"""Nobody sees two rows this far apart together."""
 
 PREAMBLE_ROWS = 4
 """A few short rows above a wide header say who made the table and when. They are no part of it."""
@@ -31,8 +35,20 @@ class Seam:
     """The most empty rows together between the table and the row."""
 
     @property
-    def is_heading(self) -> bool:
-        return not self.row.figures and bool(self.row.words | self.row.periods)
+    def names(self) -> int:
+        """The columns named by the row and by the headings right under it."""
+        named = 0
+        for band in takewhile(lambda band: band.is_heading, (self.row, *self.below)):
+            named |= band.words | band.periods | band.cover & ~band.cells
+        return named
+
+    @property
+    def values(self) -> int:
+        """The columns in which the row and the next few have figures."""
+        found = self.row.figures
+        for band in self.below:
+            found |= band.figures
+        return found
 
 
 starts_table: Question[Seam] = Question()
@@ -40,37 +56,26 @@ starts_table: Question[Seam] = Question()
 
 @starts_table.evidence(SIGN)
 def words_over_figures(seam: Seam) -> object:
-    """Columns that held figures get names again, after a break."""
+    """Columns that held figures get names again, after a break or in bold."""
     row, above = seam.row, seam.above
-    named = (row.words | row.periods) & above.figures & ~(1 << leftmost(above.cells))
-    return (seam.gap or seam.captions) and seam.is_heading and named and most(named, row.cells & above.figures)
+    if not seam.row.is_heading or not (seam.gap or seam.captions or row.bold == row.cells):
+        return False
+    named = (
+        (row.words | row.periods)
+        & (above.figures & ~above.labels | above.bands[-1].figures)
+        & ~(1 << leftmost(above.cells))
+    )
+    return named and most(seam.names, seam.values or above.figures)
 
 
 @starts_table.evidence(SIGN)
 def header_repeats(seam: Seam) -> object:
     """The row says again what the first row said."""
     first, row, grid = seam.above.bands[0], seam.row, seam.page.grid
-    if not seam.is_heading or row.words != first.words or row.words.bit_count() < 2 or seam.above.rows < 2:
+    if not seam.row.is_heading or row.words != first.words or row.words.bit_count() < 2 or seam.above.rows < 2:
         return False
     ends = leftmost(row.words), rightmost(row.words)
     return row.height == 1 and all(grid.text(row.top, column) == grid.text(first.top, column) for column in ends)
-
-
-@starts_table.evidence(SIGN)
-def bold_heading(seam: Seam) -> object:
-    """After a gap, a bold row of names stands over plain rows."""
-    row = seam.row
-    plain = seam.below and not most(seam.below[0].bold, seam.below[0].cells)
-    return seam.gap and seam.is_heading and row.bold == row.cells and plain and seam.above.rows > 2
-
-
-@starts_table.evidence(SIGN)
-def wider_heading(seam: Seam) -> object:
-    """A few short rows are followed by a heading much wider than they are."""
-    above = seam.above
-    if above.rows > PREAMBLE_ROWS or not seam.is_heading or not (seam.gap or above.records):
-        return False
-    return seam.row.cells.bit_count() > 1.5 * above.cover.bit_count() and above.cells & 1 << leftmost(seam.row.cells)
 
 
 @starts_table.evidence(SIGN)
@@ -87,19 +92,29 @@ def other_columns(seam: Seam) -> object:
 
 
 @starts_table.evidence(SIGN)
-def stray_record(seam: Seam) -> object:
-    """After a gap, a row fills few of the table's columns, and the rows after it fill no more."""
-    filled = seam.row.figures
-    for band in seam.below:
-        filled |= band.figures
-    wide = seam.above.figures.bit_count()
-    return seam.gap and seam.above.records > 1 and 3 * filled.bit_count() <= wide
+def stray_figures(seam: Seam) -> object:
+    """After a gap come figures with no label, in few of the table's columns."""
+    row, above = seam.row, seam.above
+    unnamed = above.labels and not row.cells & (above.labels | 1 << leftmost(above.cells))
+    return seam.gap and unnamed and above.records > 1 and 3 * seam.values.bit_count() <= above.figures.bit_count()
 
 
-@starts_table.evidence(-HINT)
+@starts_table.evidence(SIGN)
+def far_away(seam: Seam) -> object:
+    return seam.gap >= SCREENFUL
+
+
+@starts_table.evidence(-SIGN)
 def same_columns(seam: Seam) -> object:
-    """The row has figures just where the last one had."""
-    return seam.row.figures and seam.row.figures == seam.above.bands[-1].figures
+    """The row is one more record: its figures and its words stand where those of the table do."""
+    row, above = seam.row, seam.above
+    fits = not row.figures & ~above.figures and not row.words & ~above.labels and not row.cells & ~above.cells
+    return (
+        fits
+        and most(seam.values, above.figures)
+        and bool(row.words) == bool(above.labels)
+        and row.periods.bit_count() <= max(1, above.bands[-1].periods.bit_count())
+    )
 
 
 @starts_table.evidence(-SIGN)
@@ -114,3 +129,38 @@ def list_goes_on(seam: Seam) -> object:
 def totals_the_table(seam: Seam) -> object:
     """The row adds up the columns above it."""
     return seam.page.lists.totals(seam.row.top, seam.row.cells & seam.above.cells, seam.above.top, seam.above.bottom)
+
+
+@starts_table.evidence(SIGN)
+def other_width(seam: Seam) -> object:
+    """After a gap and a caption, several rows end in quite another column than the table."""
+    if not (seam.gap and seam.captions and seam.above.records):
+        return False
+    left = leftmost(seam.above.cells)
+    old, new = (
+        rightmost(seam.above.cells) - left,
+        max(rightmost(band.cells) for band in (seam.row, *seam.below[:1])) - left,
+    )
+    return 2 * min(old, new) < max(old, new)
+
+
+@starts_table.evidence(SIGN)
+def wider_heading(seam: Seam) -> object:
+    """A few sparse rows are followed by a heading much fuller than any of them."""
+    above = seam.above
+    if above.rows > PREAMBLE_ROWS or not seam.row.is_heading:
+        return False
+    remarks = any(not band.is_heading for band in above.bands) or (
+        seam.gap and above.cells & 1 << leftmost(seam.row.cells)
+    )
+    return remarks and seam.row.cells.bit_count() > 1.5 * max(band.cover.bit_count() for band in above.bands)
+
+
+@starts_table.evidence(SIGN)
+def bold_heading(seam: Seam) -> object:
+    """In a table of text, a bold row stands after a gap over plain rows."""
+    row = seam.row
+    if not (seam.gap and row.is_heading and row.bold == row.cells and seam.below and seam.above.rows > 1):
+        return False
+    plain = not most(seam.below[0].bold, seam.below[0].cells)
+    return plain and most(row.cover, seam.below[0].cells) and 2 * seam.above.records < seam.above.rows - 1

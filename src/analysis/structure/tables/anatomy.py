@@ -57,14 +57,18 @@ def _header_bottom(page: Page, patch: Patch) -> int:
     bottom, above = patch.top - 1, None
     sample = Patch(band for band in bands[1 : TALLEST_HEADER + SAMPLE] if not band.is_caption)
     if sample.records:
-        sample = Patch(band for band in sample.bands if band.figures)
-    for band in bands:
+        sample = Patch(band for band in sample.bands if not band.is_heading)
+    for at, band in enumerate(bands, 1):
         for top in range(band.top, band.bottom + 1):
             row = band.rows(top, top)
+            below = [
+                *([band.rows(top + 1, band.bottom)] if top < band.bottom else ()),
+                *bands[at : at + TALLEST_HEADER],
+            ]
             body = sample if sample.bands else patch
             if top == patch.bottom or top - patch.top >= TALLEST_HEADER:
                 return bottom if top == patch.bottom else patch.top
-            if not is_header(Heading(page, row, above, body)):
+            if not is_header(Heading(page, row, above, below, body)):
                 return bottom
             bottom, above = top, row
     return bottom
@@ -98,9 +102,9 @@ def _total_rows(page: Page, body: Sequence[Band], region: Region) -> Iterator[in
             continue
         summed = page.lists.total_rows(band.top, band.bottom, values, region.top)
         yield from summed
-        if band.words and band.bottom not in summed and (band.bold or band is body[-1]):
-            if _TOTAL.match(page.grid.text(band.bottom, leftmost(band.words))):
-                yield band.bottom
+        marked = band.words and band.bottom not in summed and (band.bold or band is body[-1])
+        if marked and _TOTAL.match(page.grid.text(band.bottom, leftmost(band.words))):
+            yield band.bottom
 
 
 def _captions(page: Page, bands: Sequence[Band], edge: int) -> Iterator[Region]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,11 @@ class Band(NamedTuple):
     def is_caption(self) -> bool:
         """Whether it holds one piece of text and nothing else, as titles, notes and section rows do."""
         return self.cells == self.words and not self.cells & (self.cells - 1)
+
+    @property
+    def is_heading(self) -> bool:
+        """Whether it could name columns. Among many years, a figure is a year with a footnote."""
+        return bool(self.words | self.periods) and 3 * self.figures.bit_count() <= self.periods.bit_count()
 
     def rows(self, top: int, bottom: int) -> Band:
         return self if top == self.top and bottom == self.bottom else Band(top, bottom, *self[2:])
@@ -85,7 +91,7 @@ def most(part: int, whole: int) -> bool:
 
 def deal(bands: Sequence[Band], lefts: Sequence[int]) -> list[list[Band]]:
     """The bands cut into parts that begin at these columns. The cost follows the pieces, not bands times parts."""
-    masks = [(1 << stop) - (1 << left) for left, stop in zip(lefts, lefts[1:], strict=False)] + [-1 << lefts[-1]]
+    masks = [(1 << stop) - (1 << left) for left, stop in pairwise(lefts)] + [-1 << lefts[-1]]
     parts: list[list[Band]] = [[] for _ in lefts]
     for band in bands:
         rest = band.cells

@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....formula import Region
+from ..evidence.asides import Edge, is_aside
 from ..evidence.gutters import Gutter, parts_tables
 from ..evidence.margins import Margin, is_note, is_title
 from ..evidence.seams import Seam, starts_table
-from .bands import Band, deal, stripes
+from .bands import Band, deal, rightmost, stripes
 from .patch import Page, Patch
 
 DEEPEST = 4
@@ -44,7 +45,7 @@ def cut(page: Page, bands: list[Band], depth: int = DEEPEST) -> Iterator[Piece]:
     for side in _side_by_side(page, bands):
         for piece in _stacked(page, side):
             patch = piece.patch
-            if depth and len(patch.bands) < len(side) and len(list(stripes(patch.cover))) > 1:
+            if depth and patch.bands != side and len(list(stripes(patch.cover))) > 1:
                 for inner in cut(page, patch.bands, depth - 1):
                     before = inner.before or (piece.before if inner.patch.top == patch.top else ())
                     after = inner.after or (piece.after if inner.patch.bottom == patch.bottom else ())
@@ -100,7 +101,7 @@ def _stacked(page: Page, bands: list[Band]) -> Iterator[Piece]:
             gap = max(gap, _gap(page, bands[at - 1], row))
         if row.is_caption:
             continue
-        if above.bands and (gap or at > stop or not row.figures):
+        if above.bands and (gap or at > stop or row.is_heading):
             seam = Seam(page, above, bands[stop:at], row, bands[at + 1 : at + 1 + LOOKAHEAD], gap)
             if starts_table(seam):
                 parting = _parting(bands, stop, at)
@@ -134,4 +135,25 @@ def _trimmed(page: Page, bands: list[Band], core: Patch) -> Iterator[Piece]:
     ):
         first += 1
     inside = bands[first : last + 1]
-    yield Piece(core if inside == core.bands else Patch(inside), bands[:first], bands[last + 1 :])
+    patch = core if inside == core.bands else Patch(inside)
+    columns = _without_asides(page, patch)
+    if columns == patch.cover:
+        yield Piece(patch, bands[:first], bands[last + 1 :])
+    else:
+        kept = [band.within(columns) for band in inside if band.cells & columns]
+        yield Piece(Patch(kept), bands[:first], bands[last + 1 :])
+
+
+def _without_asides(page: Page, patch: Patch) -> int:
+    """The columns that are left once those right of the header have been judged."""
+    columns = patch.cover
+    header = max(patch.bands[:LOOKAHEAD], key=lambda band: band.is_heading * band.cover.bit_count())
+    for _ in range(LOOKAHEAD if header.is_heading and not header.is_caption else 0):
+        column = rightmost(columns & patch.cells)
+        if column <= rightmost(header.cover):
+            break
+        filled = [band for band in patch.bands if band.cover >> column & 1]
+        if not is_aside(Edge(page, patch, column, header, filled)):
+            break
+        columns &= (1 << column) - 1
+    return columns

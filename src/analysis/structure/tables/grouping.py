@@ -10,14 +10,12 @@ from itertools import takewhile
 from ....formula import Region
 from ....formula.index import RegionIndex
 from ....workbook.book import DeclaredTable
+from ..evidence.tables import Candidate, is_table
 from ..shapes import Table
 from .anatomy import FARTHEST_CAPTION, dissect
 from .bands import Band, find_bands, span
 from .cutting import Piece, cut
 from .patch import Page, Patch
-
-FEWEST_PAIRS = 3
-"""Without a header, fewer rows than this are just labelled cells."""
 
 
 def group(page: Page, declared: Sequence[DeclaredTable]) -> list[Table]:
@@ -56,7 +54,7 @@ def _found(page: Page, bands: list[Band], declared: RegionIndex) -> Iterator[Tab
             if met := declared.overlapping(region):
                 parts = region.without(declared.regions[met[len(met) // 2]])
                 pending += filter(None, (_within(patch.bands, part) for part in parts))
-            elif (table := dissect(page, piece, region)).header or patch.rows >= FEWEST_PAIRS:
+            elif is_table(Candidate(page, patch, table := dissect(page, piece, region))):
                 yield table
 
 

@@ -29,11 +29,13 @@ class Page:
 class Patch:
     """Bands from the top down, and the columns in which any of them has cells of each kind."""
 
-    __slots__ = ("bands", "cells", "cover", "figures", "periods", "records", "rows", "words")
+    __slots__ = ("bands", "cells", "cover", "figures", "labels", "periods", "records", "rows", "words")
 
     def __init__(self, bands: Iterable[Band] = ()) -> None:
         self.bands: list[Band] = []
         self.cells = self.cover = self.words = self.periods = self.figures = 0
+        self.labels = 0
+        """The columns that hold words in rows with figures."""
         self.rows = 0
         """How many rows hold something."""
         self.records = 0
@@ -51,6 +53,7 @@ class Patch:
         self.rows += bottom - top + 1
         if figures:
             self.figures |= figures
+            self.labels |= words
             self.records += bottom - top + 1
 
     @property
