@@ -16,6 +16,7 @@ import click
 
 from sheetlattice.analysis.program import Program
 from sheetlattice.analysis.structure import Steps, find_structure
+from sheetlattice.analysis.structure.evidence.asides import is_aside
 from sheetlattice.analysis.structure.evidence.gutters import parts_tables
 from sheetlattice.analysis.structure.evidence.headers import is_header
 from sheetlattice.analysis.structure.evidence.margins import is_note, is_title
@@ -30,7 +31,7 @@ QUESTIONS = {
     "title": is_title,
     "note": is_note,
     "header": is_header,
-    "table": is_table,
+    "aside": is_aside, "table": is_table,
 }
 
 

@@ -67,7 +67,9 @@ def other_rows(gutter: Gutter) -> object:
 def much_shorter(gutter: Gutter) -> object:
     """The right side fills few of the rows."""
     left, right = gutter.left, gutter.right
-    return 2 * (right.bottom - right.top + 1) < left.bottom - left.top + 1 and 2 * right.rows < left.rows
+    return 2 * (right.bottom - right.top + 1) < left.bottom - left.top + 1 and 2 * (right.records or right.rows) < (
+        left.records or left.rows
+    )
 
 
 @parts_tables.evidence(SIGN)

@@ -119,3 +119,12 @@ def empty_corner(heading: Heading) -> object:
     corner = 1 << leftmost(body.cells)
     labelled = all(band.cells & corner for band in heading.below[:2]) and body.labels & corner
     return heading.above is None and labelled and not row.cover & body.labels and most(row.cover, body.figures)
+
+
+@is_header.evidence(PROOF)
+def attribute_of_series(heading: Heading) -> object:
+    """The rows are dates, but this one has a name, and more names of the columns come below it."""
+    row, last = heading.row, heading.body.bands[-1]
+    corner = 1 << leftmost(row.cells)
+    dated = heading.above and row.words & corner and last.periods & corner
+    return dated and any(band.words == band.cells == row.cells for band in heading.below)

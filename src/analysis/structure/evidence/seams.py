@@ -69,16 +69,6 @@ def words_over_figures(seam: Seam) -> object:
 
 
 @starts_table.evidence(SIGN)
-def header_repeats(seam: Seam) -> object:
-    """The row says again what the first row said."""
-    first, row, grid = seam.above.bands[0], seam.row, seam.page.grid
-    if not seam.row.is_heading or row.words != first.words or row.words.bit_count() < 2 or seam.above.rows < 2:
-        return False
-    ends = leftmost(row.words), rightmost(row.words)
-    return row.height == 1 and all(grid.text(row.top, column) == grid.text(first.top, column) for column in ends)
-
-
-@starts_table.evidence(SIGN)
 def wide_gap(seam: Seam) -> object:
     return seam.gap >= WIDE_GAP
 
@@ -164,3 +154,13 @@ def bold_heading(seam: Seam) -> object:
         return False
     plain = not most(seam.below[0].bold, seam.below[0].cells)
     return plain and most(row.cover, seam.below[0].cells) and 2 * seam.above.records < seam.above.rows - 1
+
+
+@starts_table.evidence(SIGN)
+def header_repeats(seam: Seam) -> object:
+    """The row starts as the first row did. With no gap before it, it must end as that did too."""
+    first, row, text = seam.above.bands[0], seam.row, seam.page.grid.text
+    if not (row.is_heading and first.is_heading and row.words.bit_count() > 1 and row.height == 1 < seam.above.rows):
+        return False
+    ends = (leftmost(row.words),) if seam.gap and row.bold else (leftmost(row.words), rightmost(row.words))
+    return all(text(row.top, column) == text(first.top, column) for column in ends) and seam.above.records

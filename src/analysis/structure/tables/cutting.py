@@ -7,6 +7,8 @@ decides.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from ....formula import Region
@@ -19,6 +21,9 @@ from .patch import Page, Patch
 
 DEEPEST = 4
 """How often cuts may alternate. Sheets nest no deeper, and a bound keeps the time linear."""
+
+TIER_GAP = 2
+"""A seam with this many empty rows across the whole sheet is cut before any gutter is judged."""
 
 LOOKAHEAD = 4
 """How many bands after a row are enough to see what it begins."""
@@ -42,8 +47,14 @@ class Piece(NamedTuple):
 
 def cut(page: Page, bands: list[Band], depth: int = DEEPEST) -> Iterator[Piece]:
     """Pieces whose rectangles are disjoint."""
-    for side in _side_by_side(page, bands):
-        for piece in _stacked(page, side):
+    tiers = (
+        [tier for tier, _ in _stacked(page, bands, TIER_GAP)]
+        if depth == DEEPEST and len(_stripes(bands)) > 1
+        else [bands]
+    )
+    for side in (side for tier in tiers for side in _side_by_side(page, tier)):
+        for part in _stacked(page, side, 0):
+            piece = _trimmed(page, *part)
             patch = piece.patch
             if depth and patch.bands != side and len(list(stripes(patch.cover))) > 1:
                 for inner in cut(page, patch.bands, depth - 1):
@@ -54,11 +65,12 @@ def cut(page: Page, bands: list[Band], depth: int = DEEPEST) -> Iterator[Piece]:
                 yield piece
 
 
+def _stripes(bands: list[Band]) -> list[tuple[int, int]]:
+    return list(stripes(reduce(or_, [band.cover for band in bands])))
+
+
 def _side_by_side(page: Page, bands: list[Band]) -> list[list[Band]]:
-    cover = 0
-    for band in bands:
-        cover |= band.cover
-    edges = list(stripes(cover))
+    edges = _stripes(bands)
     if len(edges) < 2:
         return [bands]
     parts = [Patch(part) for part in deal(bands, [left for left, _ in edges])]
@@ -93,7 +105,8 @@ class Side:
         own.rows, own.records = max(own.rows, patch.rows), max(own.records, patch.records)
 
 
-def _stacked(page: Page, bands: list[Band]) -> Iterator[Piece]:
+def _stacked(page: Page, bands: list[Band], least_gap: int) -> Iterator[tuple[list[Band], Patch]]:
+    """The bands cut at seams of at least so many empty rows. Each part comes with its rows that are no captions."""
     above = Patch()
     start = stop = gap = 0  # the table so far is bands[start:stop], with the captions that lead it
     for at, row in enumerate(bands):
@@ -101,16 +114,16 @@ def _stacked(page: Page, bands: list[Band]) -> Iterator[Piece]:
             gap = max(gap, _gap(page, bands[at - 1], row))
         if row.is_caption:
             continue
-        if above.bands and (gap or at > stop or row.is_heading):
+        if above.bands and gap >= least_gap and (gap or at > stop or row.is_heading):
             seam = Seam(page, above, bands[stop:at], row, bands[at + 1 : at + 1 + LOOKAHEAD], gap)
             if starts_table(seam):
                 parting = _parting(bands, stop, at)
-                yield from _trimmed(page, bands[start:parting], above)
+                yield bands[start:parting], above
                 above, start = Patch(), parting
         above.add(row)
         stop, gap = at + 1, 0
     if above.bands:
-        yield from _trimmed(page, bands[start:], above)
+        yield bands[start:], above
 
 
 def _gap(page: Page, upper: Band, lower: Band) -> int:
@@ -124,7 +137,7 @@ def _parting(bands: list[Band], stop: int, at: int) -> int:
     return max(range(stop, at + 1), key=lambda index: bands[index].top - bands[index - 1].bottom)
 
 
-def _trimmed(page: Page, bands: list[Band], core: Patch) -> Iterator[Piece]:
+def _trimmed(page: Page, bands: list[Band], core: Patch) -> Piece:
     first, last = 0, len(bands) - 1
     while last > first and is_note(
         Margin(page, bands[last], bands[last - 1], _gap(page, bands[last - 1], bands[last]), core)
@@ -138,10 +151,9 @@ def _trimmed(page: Page, bands: list[Band], core: Patch) -> Iterator[Piece]:
     patch = core if inside == core.bands else Patch(inside)
     columns = _without_asides(page, patch)
     if columns == patch.cover:
-        yield Piece(patch, bands[:first], bands[last + 1 :])
-    else:
-        kept = [band.within(columns) for band in inside if band.cells & columns]
-        yield Piece(Patch(kept), bands[:first], bands[last + 1 :])
+        return Piece(patch, bands[:first], bands[last + 1 :])
+    kept = [band.within(columns) for band in inside if band.cells & columns]
+    return Piece(Patch(kept), bands[:first], bands[last + 1 :])
 
 
 def _without_asides(page: Page, patch: Patch) -> int:
