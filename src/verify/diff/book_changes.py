@@ -110,7 +110,7 @@ def table_changes(old: Workbook, new: Workbook, frames: Mapping[str, Frame]) -> 
         kind = Kind.TABLE_CHANGED if was and now else Kind.TABLE_ADDED if now else Kind.TABLE_REMOVED
         name, places = sides[-1].name, " -> ".join(one_line(str(side.region), 100) for side in sides)
         message = f"table {one_line(name)} {kind.split()[1]}: {places}"
-        yield Change(kind, was and was.region, now and now.region, message, tuple(touched), name=name)
+        yield Change(kind, was.region if was else None, now.region if now else None, message, tuple(touched), name=name)
 
 
 def _layout(table: DeclaredTable) -> tuple[object, ...]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
+from itertools import zip_longest
 
 import numpy as np
 
 from ...analysis.model import Model
 from ...formula import Region
-from ...smells.wording import counted
+from ...smells.wording import LONGEST_TEXT, counted
 from .change import Change, Kind
 from .contents import BLANK, Cells, Integers, columns_of, is_formula, keys_of, rows_of
 from .patches import find_patches, hull_of, regions_of
@@ -17,6 +19,9 @@ from .sorting import Sort, find_sort
 
 EXAMPLES = 3
 """How many of a patch's cells its message quotes."""
+
+CONTEXT = 15
+"""Characters quoted before the first one that differs in a long text."""
 
 _VERBS = {
     Kind.CELLS_FILLED: ("cell", "filled"),
@@ -81,7 +86,9 @@ def _patch(pair: SheetPair, kind: Kind, origins: Integers, keys: Integers, was: 
             source, target = hull_of(pair.name, origins[at : at + 1]), hull_of(pair.frame.sheet, keys[at : at + 1])
             quotes.append(f"{target.a1} " * (len(keys) > 1) + _quote(kind, (pair.old, source), (pair.new, target)))
         message += ": " + "; ".join(quotes) + "; ..." * more
-    return Change(kind, old, new, message, regions_of(pair.name, np.sort(origins)), regions_of(new.sheet, keys))
+    written = regions_of(new.sheet, keys)
+    touched = written if old == new and np.array_equal(origins, keys) else regions_of(pair.name, np.sort(origins))
+    return Change(kind, old, new, message, touched, written)
 
 
 def _examples(keys: Integers, was: Integers, now: Integers) -> tuple[list[int], bool]:
@@ -102,6 +109,12 @@ def _quote(kind: Kind, old: tuple[Model, Region], new: tuple[Model, Region]) -> 
         return after
     if kind is Kind.CELLS_CLEARED:
         return f"was {before}"
-    if kind is Kind.FORMULA_CHANGED and old[0].formula_at(old[1]) == new[0].formula_at(new[1]) and before == after:
-        return f"still {after}, but it no longer reads the same cells in the same way"
-    return f"{before} -> {after}"
+    if before != after:
+        return f"{before} -> {after}"
+    was, now = (model.formula_at(cell) or str(model.cells(cell)[0].value) for model, cell in (old, new))
+    if was == now:
+        return f"still {after}, but what it reads has shifted, or it is entered another way"
+    # The difference is past the cut, or cannot be seen.
+    same = next(at for at, (a, b) in enumerate(zip_longest(was, now)) if a != b)
+    start = max(0, same - CONTEXT)
+    return " -> ".join("..." * (start > 0) + json.dumps(text[start : start + LONGEST_TEXT]) for text in (was, now))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ...analysis.model import Model
 from .align import Frame, LineMap, align_sheet, pair_sheets
 from .book_changes import name_changes, setting_changes, sheet_changes, table_changes
@@ -33,7 +35,7 @@ class Comparison:
     def _align(self, name: str, most_moves: int) -> Frame:
         renamed = self.names[name]
         old, new = self._before.cells(name), self._after.cells(renamed)
-        if not len(old.differences(new)):
+        if np.array_equal(old.keys, new.keys) and np.array_equal(old.contents, new.contents):
             return Frame(renamed)
         return align_sheet(
             renamed, (self._before.outlines(name), old), (self._after.outlines(renamed), new), most_moves

@@ -28,9 +28,21 @@ _FORMULA: Final = 0x7FFB << 48
 BROKEN: Final = 0x7FFC << 48
 """A formula that read a deleted cell. It equals nothing, so that the loss is always reported."""
 
+RESAVING = 5e-15
+"""Some programs save 17 digits and others round to the 15 that can be typed, which moves a number by this share."""
+
 
 def is_formula(contents: Integers) -> NDArray[np.bool_]:
     return contents >= _FORMULA
+
+
+def _unequal(one: Integers, other: Integers, among: NDArray[np.bool_] | bool = True) -> NDArray[np.bool_]:
+    """Which contents differ. One fraction, written with more digits and with fewer, does not."""
+    unequal: NDArray[np.bool_] = (one != other) & among
+    a, b = one[unequal].view(np.float64), other[unequal].view(np.float64)  # NaN for what is no number
+    with np.errstate(over="ignore"):
+        unequal[unequal.nonzero()] = ~((abs(a - b) <= RESAVING * abs(a)) & ((a != a.round()) | (b != b.round())))
+    return unequal
 
 
 def rows_of(keys: Integers) -> Integers:
@@ -75,15 +87,20 @@ class Cells:
         """The contents of some cells, `BLANK` where there are none."""
         if not len(self):
             return np.full(len(keys), BLANK)
-        if np.array_equal(keys, self.keys):
-            return self.contents
         found = self.keys.searchsorted(keys).clip(max=len(self) - 1)
         return np.where(self.keys[found] == keys, self.contents[found], BLANK)
 
     def differences(self, other: Cells) -> Integers:
         """The sorted keys of the cells that the two do not hold alike."""
-        altered = self.keys[other.at(self.keys) != self.contents]
-        return np.sort(np.concatenate((altered, other.keys[self.at(other.keys) == BLANK])), kind="stable")
+        if np.array_equal(self.keys, other.keys):
+            return self.keys[_unequal(self.contents, other.contents)]
+        keys = np.concatenate((self.keys, other.keys))
+        order = keys.argsort(kind="stable")  # which merges two sorted runs in linear time
+        keys, contents = keys[order], np.concatenate((self.contents, other.contents))[order]
+        alike = keys[1:] == keys[:-1]
+        second = np.append(False, alike)
+        alike &= ~_unequal(contents[:-1], contents[1:], among=alike)
+        return keys.compress(~(second | np.append(alike, False)))
 
 
 class Vocabulary:
@@ -122,7 +139,7 @@ class Version:
             contents = contents.copy()
             for region, content in rewritten.items():
                 contents[sheet.select(region)] = content
-        return Cells(sheet.keys[typed], contents[typed])
+        return Cells(sheet.keys, contents) if typed.all() else Cells(sheet.keys[typed], contents[typed])
 
     def outlines(self, name: str) -> Cells:
         """A sheet's contents with the references left out of formulas: what inserting and deleting cannot change."""

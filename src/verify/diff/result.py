@@ -7,11 +7,12 @@ from functools import cached_property
 
 from ...analysis.model import Model
 from ...formula import Region
-from ...smells import Finding, lint
+from ...smells import Category, Finding, Settings, lint
 from .allowance import allowed_regions, beyond, find_outside
 from .change import Change
 from .comparison import Comparison
 from .findings import unmatched_findings
+from .outputs import Outputs
 
 
 def compare(old: Model, new: Model, allow: Sequence[str | Region] = ()) -> Diff:
@@ -23,6 +24,7 @@ def compare(old: Model, new: Model, allow: Sequence[str | Region] = ()) -> Diff:
 class Diff:
     def __init__(self, comparison: Comparison, allowed: list[Region]) -> None:
         self._comparison = comparison
+        self._outputs = Outputs(comparison)
         self.allowed = allowed
         self.changes = comparison.changes
         """Sheets first; then each sheet's columns, rows and cells; then names, tables and settings."""
@@ -33,9 +35,13 @@ class Diff:
         """The cells of the old version that a change touches and no range allows."""
         return beyond(change, self.allowed)
 
+    def outputs(self, change: Change) -> list[Region]:
+        """The formula cells of the new version that the change can affect, and that no other formula reads."""
+        return self._outputs.of(change)
+
     @property
     def findings_gained(self) -> list[Finding]:
-        """The new version's warnings and errors that the old one did not have in the same place."""
+        """The new version's findings that the old one did not have in the same place. Style is left out."""
         return self._findings[1]
 
     @property
@@ -46,5 +52,5 @@ class Diff:
     def _findings(self) -> tuple[list[Finding], list[Finding]]:
         if not self.changes:
             return [], []
-        comparison = self._comparison
-        return unmatched_findings(lint(comparison.old), lint(comparison.new), comparison.frames)
+        comparison, settings = self._comparison, Settings(ignore=[Category.STYLE])
+        return unmatched_findings(lint(comparison.old, settings), lint(comparison.new, settings), comparison.frames)

@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..contents import Integers
+from ....workbook.sheet import ROW_BITS
+from ..contents import Integers, rows_of
 
 ALIKE = 0.4
 """The share of their cells that two lines must have in common. A row of two cells with one edited passes."""
@@ -54,9 +55,11 @@ class Lines:
         return tokens[chosen], lines[chosen] - start
 
     def only(self, lines: Integers) -> Lines:
-        """With the other lines emptied."""
+        """With the other lines emptied, and each token once in a line."""
         chosen = np.isin(self.lines, lines)
-        return Lines(self.lines[chosen], self.tokens[chosen])
+        both = np.sort(self.tokens[chosen] << ROW_BITS | self.lines[chosen])
+        both = both[np.diff(both, prepend=0) != 0]
+        return Lines(rows_of(both), both >> ROW_BITS)
 
 
 def unique_pairs(old: Integers, new: Integers) -> tuple[Integers, Integers]:
@@ -103,7 +106,7 @@ def likeness(old: Lines, new: Lines, sources: Integers, targets: Integers) -> ND
     order = ours.argsort()
     found = theirs[theirs.searchsorted(ours[order]).clip(max=len(theirs) - 1)] == ours[order]
     shared = np.minimum(np.bincount(old.lines[order[found]], minlength=old.count)[sources], new.sizes[targets])
-    return 2.0 * shared / (old.sizes[sources] + new.sizes[targets]).clip(min=1)
+    return np.asarray(2 * shared / (old.sizes[sources] + new.sizes[targets]).clip(min=1))
 
 
 def likeness_table(

@@ -19,8 +19,8 @@ from .gaps import common_length
 from .line_map import SAME_LINES, LineMap, Run
 from .matching import Matching, match_lines
 
-GOOD_ENOUGH = 0.01
-"""An alignment that leaves this share of the cells to report is not worth trying to better."""
+GOOD_ENOUGH = 0.05
+"""An alignment that leaves this share of the old cells to report is not worth trying to better."""
 
 
 class Frame(NamedTuple):
@@ -79,7 +79,7 @@ def align_sheet(name: str, old: tuple[Cells, Cells], new: tuple[Cells, Cells], m
         sorted_rows = columns_first and rows.shuffled and cost < inf  # every cell differs, until the sort is undone
         if cost < least or sorted_rows:
             best, least = frame, cost
-        if sorted_rows or least <= GOOD_ENOUGH * len(old[0]):
+        if sorted_rows or least - max(0, len(new[0]) - len(old[0])) <= GOOD_ENOUGH * len(old[0]):
             break
     return best
 

@@ -135,8 +135,8 @@ class _Matcher:
                 sources, targets = ours.nonzero()[0], theirs.nonzero()[0]
             count = min(len(sources), len(targets))
             self.kept[gap.old + sources[:count]] = gap.new + targets[:count]
-        moved = [] if self.shuffled else _runs(self.displaced)
-        kept = _runs(self.kept)
+        moved = [] if self.shuffled else list(map(Run._make, _runs(self.displaced).tolist()))
+        kept = list(map(Run._make, _runs(self.kept).tolist()))
         last = kept[-1]
         old = max(run.old + run.length for run in (last, *moved))
         new = max(run.new + run.length for run in (last, *moved))
@@ -152,9 +152,10 @@ def _staying(strangers: NDArray[np.bool_], room: int) -> Integers:
     return np.sort(strangers.argsort(kind="stable")[:room])
 
 
-def _runs(partners: Integers) -> list[Run]:
+def _runs(partners: Integers) -> Integers:
+    """A row for each `Run`."""
     sources = np.flatnonzero(partners != UNPAIRED)
     if not len(sources):
-        return []
+        return np.empty((0, 3), dtype=np.int64)
     starts, ends = runs((np.diff(sources) != 1) | (np.diff(partners[sources]) != 1))
-    return list(map(Run._make, np.stack([sources[starts], partners[sources[starts]], ends - starts + 1]).T.tolist()))
+    return np.stack([sources[starts], partners[sources[starts]], ends - starts + 1], axis=1)
