@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
+from .analysis.abstract import AbstractValue
 from .analysis.model import Model
 from .analysis.structure import Range, Table
 from .formula import Region
@@ -19,7 +20,9 @@ def analyze(source: Any, **options: Any) -> Analysis:
 def diff(old: Any, new: Any, **options: Any) -> Any:
     from .verify.diff import compare
 
-    return compare(*(side.model if isinstance(side, Analysis) else analyze(side).model for side in (old, new)), **options)
+    return compare(
+        *(side.model if isinstance(side, Analysis) else analyze(side).model for side in (old, new)), **options
+    )
 
 
 class Analysis:
@@ -44,6 +47,11 @@ class Analysis:
     def cells(self, ref: str | Region) -> list[Cell]:
         """The non-empty cells, in reading order."""
         return self.model.cells(self.model.region(ref))
+
+    def value(self, ref: str | Region) -> AbstractValue:
+        """Everything that a cell, or any cell of a range, can hold."""
+        model, region = self.model, self.model.region(ref)
+        return AbstractValue(model.values.of(region), model.domains, lambda: model.described_values.of(region))
 
     def label(self, ref: str | Region) -> str | None:
         """What the headers call a cell or range."""

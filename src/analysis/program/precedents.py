@@ -1,13 +1,25 @@
-"""What a block may read, from its formula alone."""
+"""What a block may read, from its formula alone.
+
+The function table says which arguments are read, which only perhaps, and where a plain formula takes one cell of
+a range by implicit intersection.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ...domains.functions import Role, function
 from ...formula import ast
+from ...formula.ast import Coordinate
+from ...workbook.sheet import Entry
 from .blocks import Block
-from .reads import Read
+from .reads import OWN, Ends, Read, sweep
 from .resolver import Resolver, Unresolved
+
+RESIZING = ("SUMIF", "AVERAGEIF")
+"""These read their third argument from its first cell, in the shape of their first."""
+
+_REFERENCE_OPERATORS = (":", " ", ",")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,27 +32,210 @@ class Precedents:
 
 
 def find_precedents(block: Block, resolver: Resolver) -> Precedents:
-    reads: dict[Read, None] = {}
-    unresolved = []
-    seen = set()
-    pending = [block.pattern.tree] if block.pattern and block.pattern.tree else []
-    computed = not pending
-    while pending:
-        for node in ast.walk(pending.pop()):
-            found: list[Read] | ast.Node | Unresolved = []
-            if isinstance(node, ast.Reference):
-                found = resolver.reference(node, block.region.sheet)
-            elif isinstance(node, ast.Structured):
-                found = resolver.structured(node, block.region)
-            elif isinstance(node, ast.Name) and node not in seen:
-                seen.add(node)
-                found = resolver.name(node, block.region.sheet)
-            elif isinstance(node, ast.Call):
-                computed |= node.name in ("INDIRECT", "OFFSET")
-            if isinstance(found, list):
-                reads.update(dict.fromkeys(found))
-            elif isinstance(found, Unresolved):
-                unresolved.append((node, found))
+    if block.pattern is None or block.pattern.tree is None:
+        return Precedents((), block.pattern is not None, ())
+    search = _Search(block, resolver)
+    search.value(block.pattern.tree, block.pattern.entry is Entry.PLAIN, certain=True)
+    return Precedents(tuple(search.reads), search.computed, tuple(search.unresolved))
+
+
+class _Search:
+    def __init__(self, block: Block, resolver: Resolver) -> None:
+        self.cells = block.origin(block.region)
+        self.resolver = resolver
+        self.reads: dict[Read, None] = {}
+        self.computed = False
+        self.unresolved: dict[tuple[ast.Node, Unresolved], None] = {}
+        self.variables: frozenset[str] = frozenset()
+        self.expanded: dict[tuple[str, ast.Prefix | None, bool], list[Read]] = {}
+
+    def value(self, node: ast.Node, single: bool, certain: bool, intersect: bool = True) -> None:
+        """Record what is read to get a node's value. `single` is true where no array can be wanted."""
+        for read in self.places(node, single, certain):
+            if read.rows[0] != read.rows[1] or read.columns[0] != read.columns[1]:
+                read = self._intersected(read) if single and intersect else read
+            self.reads[read if certain else read._replace(certain=False)] = None
+
+    def places(self, node: ast.Node, single: bool, certain: bool) -> list[Read]:
+        """The references that a node can stand for, which are not read until something wants their value."""
+        match node:
+            case ast.Reference():
+                return self._found(node, self.resolver.reference(node, self.cells.sheet))
+            case ast.Operation(operators, operands):
+                if operators[0] in _REFERENCE_OPERATORS:
+                    return self._combined(operators[0], [self.places(part, False, certain) for part in operands])
+                for operand in operands:
+                    self.value(operand, single, certain)
+            case ast.Call():
+                return self._call(node, single, certain)
+            case ast.Group(inner) | ast.Unary("+", inner):
+                return self.places(inner, single, certain)
+            case ast.Name():
+                return self._name(node, single, certain)
+            case ast.Structured():
+                return self._found(node, self.resolver.structured(node, self.cells))
+            case ast.Unary("#", operand):
+                return [self._spilled(read) for read in self.places(operand, False, certain)]
+            case ast.Unary("@", operand):
+                return [self._intersected(read) for read in self.places(operand, single, certain)]
+            case ast.Unary(_, operand):
+                self.value(operand, single, certain)
+            case ast.Apply():
+                return self._passed(ast.children(node))
+        return []
+
+    def _call(self, node: ast.Call, single: bool, certain: bool) -> list[Read]:
+        row = function(node.name)
+        if node.name in ("LET", "LAMBDA"):
+            declared = node.arguments[:-1:2] if node.name == "LET" else node.arguments[:-1]
+            outer = self.variables
+            self.variables |= {name for name in map(variable_name, declared) if name}
+            places = self._passed(node.arguments)
+            self.variables = outer
+            return places
+        if row is None:
+            defined = not isinstance(self.resolver.name(node, self.cells.sheet), Unresolved)
+            return self._passed((*node.arguments, *[ast.Name(node.name, node.prefix)] * defined))
+        if node.name in RESIZING and len(node.arguments) == 3:
+            self._resize(node.arguments[2], node.arguments[0])
+        if node.name == "OFFSET" and (moved := self._offset(node, certain)):
+            return moved
+        self.computed = self.computed or node.name in ("INDIRECT", "OFFSET")
+        passed: list[Read] = []
+        for place, argument in enumerate(node.arguments):
+            role = row.role(place)
+            if role is Role.REFERENCE:
+                self.places(argument, False, certain)
+            elif role is Role.BRANCH or (role is Role.TABLE and row.passes and row.array):
+                found = self.places(argument, single and role is Role.BRANCH, False)
+                passed += [read._replace(certain=False) for read in found]
+                if role is Role.TABLE:
+                    self.reads.update(dict.fromkeys(passed))
             else:
-                pending.append(found)
-    return Precedents(tuple(reads), computed, tuple(unresolved))
+                self.value(argument, single and role.single, certain and role is not Role.TABLE)
+        return passed
+
+    def _passed(self, nodes: tuple[ast.Node, ...]) -> list[Read]:
+        """Arguments of a function that may do anything with them."""
+        reads = [read._replace(certain=False) for node in nodes for read in self.places(node, False, False)]
+        self.reads.update(dict.fromkeys(reads))
+        return reads
+
+    def _name(self, node: ast.Name, single: bool, certain: bool) -> list[Read]:
+        key = node.name.casefold(), node.prefix, certain
+        if key[0] in self.variables and node.prefix is None:
+            return []
+        if key not in self.expanded:
+            self.expanded[key] = []  # what a name that refers to itself finds
+            tree = self.resolver.name(node, self.cells.sheet)
+            if not isinstance(tree, Unresolved):
+                outer, self.variables = self.variables, frozenset()
+                self.expanded[key] = list(dict.fromkeys(self.places(tree, False, certain)))
+                self.variables = outer
+            elif function(node.name.upper()) is None:  # a function can be handed to another by its name
+                self.unresolved[node, tree] = None
+        return self.expanded[key]
+
+    def _found(self, node: ast.Node, reads: list[Read] | Unresolved) -> list[Read]:
+        if isinstance(reads, list):
+            return reads
+        self.unresolved[node, reads] = None
+        return []
+
+    def _combined(self, operator: str, operands: list[list[Read]]) -> list[Read]:
+        reads = [read for operand in operands for read in operand]
+        if operator == "," or len({read.sheet for read in reads}) != 1:
+            return reads
+        certain = all(read.certain for read in reads)
+        if operator == " ":
+            common = reads[0].over(self.cells)
+            for read in reads:
+                common = common.intersection(read.over(self.cells)) or common
+            exact = len(reads) == len(operands) and all(
+                end.fixed for read in reads for end in (*read.rows, *read.columns)
+            )
+            return [Read.fixed(common, certain)] if exact else [read._replace(certain=False) for read in reads]
+        _, top, left, bottom, right = self.cells
+        rows = _covering([end for read in reads for end in read.rows], top, bottom)
+        return [
+            Read(reads[0].sheet, rows, _covering([e for read in reads for e in read.columns], left, right), certain)
+        ]
+
+    def _intersected(self, read: Read) -> Read:
+        """A fixed range that holds the formula's own rows, or columns, gives just those."""
+        image, cells = read.over(self.cells), self.cells
+        if read.rows[0] != read.rows[1] and image.top <= cells.top and cells.bottom <= image.bottom:
+            read = read._replace(rows=OWN)
+        if read.columns[0] != read.columns[1] and image.left <= cells.left and cells.right <= image.right:
+            read = read._replace(columns=OWN)
+        exact = read.rows[0] == read.rows[1] and read.columns[0] == read.columns[1]
+        return read if exact else read._replace(certain=False)
+
+    def _spilled(self, read: Read) -> Read:
+        image = read.over(self.cells)
+        if image.size > 1:
+            self.computed = True
+        extent = self.resolver.spill(image) if image.size == 1 else None
+        return read if extent is None else Read.fixed(extent, read.certain)
+
+    def _resize(self, summed: ast.Node, tested: ast.Node) -> None:
+        for model in self.places(tested, False, False):
+            for read in self.places(summed, False, False):
+                rows, columns = _resized(read.rows, model.rows), _resized(read.columns, model.columns)
+                if rows and columns and read.certain:
+                    self.reads[Read(read.sheet, rows, columns, False)] = None
+                else:
+                    self.computed = True
+
+    def _offset(self, node: ast.Call, certain: bool) -> list[Read]:
+        """An OFFSET by written numbers keeps its anchors, so a recurrence through it is seen as one."""
+        numbers = [_written(argument) for argument in node.arguments[1:]]
+        if len(numbers) != 2 or numbers[0] is None or numbers[1] is None:
+            return []
+        bases = self.places(node.arguments[0], False, certain)
+        return [
+            base._replace(rows=_moved(base.rows, numbers[0]), columns=_moved(base.columns, numbers[1]))
+            for base in bases
+        ]
+
+
+def variable_name(node: ast.Node) -> str | None:
+    """What a parameter of LET or LAMBDA is called, in the form in which names are compared. `[x]` is optional."""
+    match node:
+        case ast.Name(name) | ast.Structured(None, (), (name,)):
+            return name.casefold().removeprefix("_xlpm.")
+    return None
+
+
+def _covering(ends: list[Coordinate], first: int, last: int) -> Ends:
+    """The two ends that hold all the others on every line, or else their fixed hull."""
+    low = {min(ends, key=lambda end: (end.at(line), end.at(first + last - line))) for line in (first, last)}
+    high = {max(ends, key=lambda end: (end.at(line), end.at(first + last - line))) for line in (first, last)}
+    if len(low) == len(high) == 1:
+        return low.pop(), high.pop()
+    reached = [line for end in ends for line in sweep((end, end), first, last, 1 << 20)]
+    return Coordinate(min(reached), True), Coordinate(max(reached), True)
+
+
+def _resized(ends: Ends, model: Ends) -> Ends | None:
+    if model[0].fixed != model[1].fixed:
+        return ends if ends == model else None
+    if ends[0].fixed != ends[1].fixed:
+        return None
+    start = min(ends)
+    return start, Coordinate(start.number + abs(model[1].number - model[0].number), start.fixed)
+
+
+def _moved(ends: Ends, by: int) -> Ends:
+    return Coordinate(ends[0].number + by, ends[0].fixed), Coordinate(ends[1].number + by, ends[1].fixed)
+
+
+def _written(node: ast.Node) -> int | None:
+    match node:
+        case ast.Missing():
+            return 0
+        case ast.Number(value) if value.is_integer():
+            return int(value)
+        case ast.Unary("-", ast.Number(value)) if value.is_integer():
+            return -int(value)
+    return None

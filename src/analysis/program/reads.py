@@ -10,6 +10,9 @@ from ...formula.ast import Coordinate
 
 Ends = tuple[Coordinate, Coordinate]
 
+OWN: Ends = Coordinate(0, False), Coordinate(0, False)
+"""The formula's own row or column."""
+
 
 class Anchoring(StrEnum):
     """How what is read changes along an axis as the formula is filled."""

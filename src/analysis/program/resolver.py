@@ -9,11 +9,10 @@ from ...formula import MAX_COLUMN, MAX_ROW, FormulaError, Region, ast, parse
 from ...formula.ast import Coordinate
 from ...workbook.book import DeclaredTable, DefinedName, Workbook
 from ...workbook.sheet import Entry
-from .reads import Read
+from .reads import OWN, Read
 
 _ALL_ROWS = Coordinate(1, True), Coordinate(MAX_ROW, True)
 _ALL_COLUMNS = Coordinate(1, True), Coordinate(MAX_COLUMN, True)
-_OWN = Coordinate(0, False), Coordinate(0, False)
 
 
 class Unresolved(Enum):
@@ -90,7 +89,7 @@ class Resolver:
         if places:
             left, right = left + min(places), left + max(places)
         read = Read.fixed(Region(sheet, top, left, bottom, right))
-        return [read._replace(rows=_OWN) if "#This Row" in node.parts else read]
+        return [read._replace(rows=OWN) if "#This Row" in node.parts else read]
 
     def table_rows(self, node: ast.Structured, cells: Region) -> range:
         """The rows in which `[@Column]` has a meaning."""

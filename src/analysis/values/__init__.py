@@ -1,0 +1,9 @@
+"""The value analysis: for every admitted choice of inputs, what Excel computes in a cell lies in its abstract value."""
+
+from . import forms
+from .added import Added
+from .cycles import Cycle
+from .fixpoint import Computed, Values
+from .store import Segment
+
+__all__ = ["Added", "Computed", "Cycle", "Segment", "Values", "forms"]

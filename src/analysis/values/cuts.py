@@ -1,0 +1,86 @@
+"""Where to cut a block, so that each piece reads inputs of one kind and sign. Cuts only ever add precision."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+
+from ...domains.pattern import Pattern
+from ...formula import Region, ast
+from ..program import Block
+from .store import Store
+
+MOST_SEGMENTS = 32
+"""Pieces into which changing inputs may cut a block. Past that, the commonest changes are ignored first."""
+
+MOST_ADDRESSES = 1024
+"""Pieces into which a block may be cut so that each computes one address."""
+
+
+def pieces(store: Store, block: Block, part: Region) -> list[Region]:
+    if block.spans or (part.top == part.bottom and part.left == part.right):
+        return [part]
+    assert block.pattern is not None
+    by_row, by_column = _address_varies(block.pattern) if store.program.precedents(block).computed else (False, False)
+    if (part.height if by_row else 1) * (part.width if by_column else 1) > MOST_ADDRESSES:
+        by_row = by_column = False
+    if by_row or by_column:
+        return grid(
+            part,
+            range(part.top, part.bottom + 1) if by_row else (),
+            range(part.left, part.right + 1) if by_column else (),
+        )
+    rows = changes(store, block, part, True, MOST_SEGMENTS)
+    columns = changes(store, block, part, False, MOST_SEGMENTS // (len(rows) + 1))
+    return grid(part, rows, columns) if rows or columns else [part]
+
+
+def changes(store: Store, block: Block, part: Region, down: bool, most: int) -> list[int]:
+    """The lines at which what a part reads changes, fewer than `most` of them, those of rare kinds first."""
+    first, last = (part.top, part.bottom) if down else (part.left, part.right)
+    if first == last or most < 2:
+        return []
+    rarity: dict[int, int] = {}
+    for read in store.program.precedents(block).reads:
+        offsets = {end.number for end in (read.rows if down else read.columns) if not end.fixed}
+        stretches = store.stretches(read.over(part), down) if offsets else ()
+        counts = Counter([stretch.sort for stretch in stretches]) if stretches else {}
+        for start, end, sort in stretches:
+            for offset in offsets:
+                for line in (start - offset, end + 1 - offset):
+                    if first < line <= last and counts[sort] < rarity.get(line, 1 << 30):
+                        rarity[line] = counts[sort]
+    if len(rarity) < most:
+        return list(rarity)
+    limit = sorted(rarity.values())[most - 1]  # some of the cuts round one kind are no use without the rest
+    return [line for line, count in rarity.items() if count < limit]
+
+
+def grid(region: Region, rows: Iterable[int], columns: Iterable[int]) -> list[Region]:
+    """The region cut before each of these rows and columns."""
+    sheet, top, left, bottom, right = region
+    across = list(pairwise(sorted({left, *columns, right + 1})))
+    down = pairwise(sorted({top, *rows, bottom + 1}))
+    return [Region(sheet, row, column, below - 1, after - 1) for row, below in down for column, after in across]
+
+
+@lru_cache(maxsize=1024)
+def _address_varies(pattern: Pattern) -> tuple[bool, bool]:
+    """Whether what INDIRECT or OFFSET is given differs from row to row, and from column to column."""
+    calls = [node for node in ast.walk(pattern.tree) if isinstance(node, ast.Call)] if pattern.tree else []
+    given = [
+        a for call in calls if call.name in ("INDIRECT", "OFFSET") for a in call.arguments[call.name == "OFFSET" :]
+    ]
+    by_row = by_column = False
+    for node in (node for argument in given for node in ast.walk(argument)):
+        match node:
+            case ast.Reference(rows, columns):
+                by_row |= any(not row.fixed for row in rows)
+                by_column |= any(not column.fixed for column in columns)
+            case ast.Structured(parts=("#This Row",)) | ast.Call("ROW", ()):
+                by_row = True
+            case ast.Call("COLUMN", ()):
+                by_column = True
+    return by_row, by_column

@@ -1,0 +1,153 @@
+"""Telling a recurrence from a circular reference.
+
+A cycle of blocks is no cycle of cells if the cells can be given times such that each reads only earlier ones.
+We try times of the form `line + a constant for each piece`. Finding the constants is a system of difference
+constraints, which Bellman-Ford solves, or shows to have no solution.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import networkx as nx
+
+from ...formula import Region
+from ..program import Block, BlockIndex, Read
+from .cuts import MOST_SEGMENTS, grid
+
+Direction = tuple[int, int]
+"""How much a row and a column add to a cell's time."""
+
+AXES: tuple[Direction, ...] = ((1, 0), (0, 1), (-1, 0), (0, -1))
+DIAGONALS: tuple[Direction, ...] = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+
+
+class Piece(NamedTuple):
+    block: Block
+    region: Region
+
+
+class Cycle(NamedTuple):
+    """Cells that read one another."""
+
+    regions: tuple[Region, ...]
+    certain: bool
+    """False where a branch, a lookup or a computed reference may avoid it."""
+
+
+class Link(NamedTuple):
+    """One piece reads another. Pieces are given by their places in a `Knot`."""
+
+    reader: int
+    read: Read
+    target: int
+
+
+class Knot(NamedTuple):
+    """Pieces that all depend on one another, or a single piece that does not depend on itself."""
+
+    pieces: list[Piece]
+    links: list[Link]
+
+    @property
+    def size(self) -> int:
+        return sum(piece.region.size for piece in self.pieces)
+
+    def times(self, direction: Direction) -> list[int] | None:
+        """For each piece, what to add to `len(pieces) + 1` times a cell's line to get its time. None if impossible."""
+        scale = len(self.pieces) + 1
+        weights: dict[tuple[int, int], int] = {}
+        for link in self.links:
+            weight = -scale * self._lead(link, direction) - 1
+            if link.reader != link.target:
+                weights[link.reader, link.target] = min(weight, weights.get((link.reader, link.target), weight))
+            elif weight < 0:
+                return None
+        if not weights:
+            return [0]
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        graph.add_weighted_edges_from((*pair, weight) for pair, weight in weights.items())
+        try:
+            distances = nx.single_source_bellman_ford_path_length(graph, 0)
+        except nx.NetworkXUnbounded:
+            return None
+        return [int(distances[place]) for place in range(len(self.pieces))]
+
+    def _lead(self, link: Link, direction: Direction) -> int:
+        """How far ahead of itself, at most, a cell reads."""
+        block, part = self.pieces[link.reader]
+        origin, target = block.origin(part), self.pieces[link.target].region
+        lead = 0
+        for way, ends, first, last, low, high in (
+            (direction[0], link.read.rows, origin.top, origin.bottom, target.top, target.bottom),
+            (direction[1], link.read.columns, origin.left, origin.right, target.left, target.right),
+        ):
+            if way:
+                offsets = [end.at(line) - line for end in ends for line in (first, last)]
+                lead += min(max(offsets), high - first) if way > 0 else -max(min(offsets), low - last)
+        return lead
+
+    def certainly_circular(self) -> list[int]:
+        """The pieces on a cycle in which every cell of each surely reads some cell of the next."""
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        for reader, read, target in self.links:
+            block, part = self.pieces[reader]
+            origin = block.origin(part)
+            if read.certain and read.readers(origin, self.pieces[target].region) == origin:
+                graph.add_edge(reader, target)
+        groups = nx.strongly_connected_components(graph)
+        return sorted(place for group in groups for place in group if len(group) > 1 or graph.has_edge(place, place))
+
+
+Reads = Callable[[Piece], Iterable[Read]]
+
+
+def split(blocks: Sequence[Block], reads: Reads) -> list[Piece]:
+    """The blocks, cut at the edges of what the others read. Often that alone shows that there is no cycle."""
+    index = BlockIndex(list(blocks))
+    edges: dict[Block, tuple[set[int], set[int]]] = {block: (set(), set()) for block in blocks}
+    for reader in blocks:
+        for read in reads(Piece(reader, reader.region)):
+            image = read.over(reader.origin(reader.region))
+            for block in index[image]:
+                _, top, left, bottom, right = block.region
+                if block is not reader and not block.spans:
+                    edges[block][0].update(line for line in (image.top, image.bottom + 1) if top < line <= bottom)
+                    edges[block][1].update(line for line in (image.left, image.right + 1) if left < line <= right)
+    return [
+        Piece(block, region)
+        for block, cuts in edges.items()
+        for region in grid(block.region, *(lines if len(lines) < MOST_SEGMENTS else () for lines in cuts))
+    ]
+
+
+def knots(pieces: Sequence[Piece], reads: Reads) -> Iterator[Knot]:
+    """The strongly connected components of some pieces, each after those that it reads."""
+    stand_ins = {Block(piece.region, None): place for place, piece in enumerate(pieces)}
+    index = BlockIndex(list(stand_ins))
+    links = [
+        [
+            Link(place, read, stand_ins[t])
+            for read in reads(piece)
+            for t in index[read.over(piece.block.origin(piece.region))]
+        ]
+        for place, piece in enumerate(pieces)
+    ]
+    for group in components([[link.target for link in found] for found in links]):
+        places = {place: new for new, place in enumerate(group)}
+        inside = [Link(places[a], read, places[b]) for place in group for a, read, b in links[place] if b in places]
+        yield Knot([pieces[place] for place in group], inside)
+
+
+def components(precedents: Sequence[Iterable[int]]) -> list[list[int]]:
+    """The strongly connected components of a graph on the first integers, each after its precedents.
+
+    That order is the one in which Tarjan's algorithm finishes them. The solver checks it as it reads.
+    """
+    if len(precedents) == 1:
+        return [[0]]
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(range(len(precedents)))
+    graph.add_edges_from([(node, other) for node, others in enumerate(precedents) for other in others])
+    return [sorted(group) for group in nx.strongly_connected_components(graph)]

@@ -1,0 +1,156 @@
+"""The abstract values of the cells that hold no formula.
+
+Segments of constants are found when a region is read, from the sheet's arrays, so their bounds are the hull of
+just the cells read.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...domains import constant, interval
+from ...domains import kinds as k
+from ...domains import value as v
+from ...domains.value import Value
+from ...formula import Region
+from ...formula.index import RegionIndex
+from ...workbook.book import Workbook
+from ...workbook.sheet import BOOLEAN, CONSTANT, ERROR, ERRORS, NUMBER, TEXT, Selection, Sheet
+from ..admitted import Admitted
+from ..program.blocks import runs
+from .added import Added
+
+# What tells one segment of constants from the next. An error is `_ERROR` plus its index.
+_OTHER, _NEGATIVE, _ZERO, _POSITIVE, _TEXT, _BOOLEAN, _UNREAD, _ERROR = range(8)
+
+_SHORT = 48  # for fewer numbers than this, Python's min and max beat NumPy's
+
+Share = tuple[Value, int]
+"""A value, and how many cells of a region hold it."""
+
+
+class Stretch(NamedTuple):
+    """From `start` to `end` along an axis, cells that hold the same sort of thing."""
+
+    start: int
+    end: int
+    sort: int
+
+
+class InputCells:
+    def __init__(self, workbook: Workbook, admitted: Admitted, added: Added | None) -> None:
+        self.workbook = workbook
+        self.typed = admitted.mode == "typed"
+        self.added = added
+        self._assumed: defaultdict[str, list[tuple[Region, Value]]] = defaultdict(list)
+        for region, value in admitted.assumptions:
+            self._assumed[region.sheet].append((region, value))
+        self._index = {name: RegionIndex([region for region, _ in found]) for name, found in self._assumed.items()}
+        self._sorts: dict[str, NDArray[np.uint8]] = {}
+
+    def shares(self, region: Region) -> list[Share]:
+        """What the region's constants and assumed cells hold. Blanks are left out."""
+        sheet = self.workbook[region.sheet]
+        shares: list[Share] = []
+        for part, value in self._assumptions(region) if self._index else ():
+            shares.append((self._described(v.located(value, part), sheet, sheet.select(part), part, None), part.size))
+        cells = sheet.select(region)
+        sorts = self._sorts_of(sheet)[cells]
+        present = set(sorts.tobytes())
+        for sort in sorted(present - {_OTHER}):
+            chosen = cells if len(present) == 1 else _indexes(cells)[sorts == sort]
+            numbers = sheet.numbers[chosen]
+            value = self._abstract(sheet, sort, numbers)
+            if value.reasons:
+                at = _indexes(chosen)[0]
+                value = v.located(value, Region.cell(sheet.name, sheet.rows.item(at), sheet.columns.item(at)))
+            if self.added:
+                value = self._described(value, sheet, chosen, None, None if self.typed else numbers)
+            shares.append((value, len(numbers)))
+        return shares
+
+    def cell(self, sheet: Sheet, index: int) -> Value | None:
+        """One constant, where nothing but its saved value matters."""
+        plain = not (self.typed or self.added or self._index) and sheet.kinds.item(index) in (NUMBER, TEXT, BOOLEAN)
+        return v.of(sheet.value(index)) if plain else None
+
+    def stretches(self, region: Region, down: bool) -> list[Stretch]:
+        """The segments of the region's constants and assumed cells, in each of its columns or rows."""
+        sheet = self.workbook[region.sheet]
+        found = [
+            Stretch(*((part.top, part.bottom) if down else (part.left, part.right)), value.signature)
+            for part, value in (self._assumptions(region) if self._index else ())
+        ]
+        cells = sheet.select(region)
+        sorts, lines, places = self._sorts_of(sheet)[cells], sheet.columns[cells], sheet.rows[cells]
+        if not sorts.any():
+            return found
+        if not down:
+            order = places.argsort(kind="stable")
+            sorts, lines, places = sorts[order], places[order], lines[order]
+        first, last = runs((places[1:] - places[:-1] != 1) | (sorts[1:] != sorts[:-1]) | (lines[1:] != lines[:-1]))
+        spans = dict.fromkeys(zip(places[first].tolist(), places[last].tolist(), sorts[first].tolist(), strict=True))
+        return found + [Stretch(start, end, -sort) for start, end, sort in spans if sort != _OTHER]
+
+    def _assumptions(self, region: Region) -> list[tuple[Region, Value]]:
+        index = self._index.get(region.sheet)
+        found = [self._assumed[region.sheet][at] for at in index.overlapping(region)] if index else []
+        return [(assumed.intersection(region) or assumed, value) for assumed, value in found]
+
+    def _sorts_of(self, sheet: Sheet) -> NDArray[np.uint8]:
+        sorts = self._sorts.get(sheet.name)
+        if sorts is None:
+            kinds, numbers = sheet.kinds, sheet.numbers
+            signs = _ZERO if self.typed else _ZERO + np.sign(numbers) * (abs(numbers) >= interval.SMALLEST)
+            cases = [sheet.formulas != CONSTANT, kinds == NUMBER, kinds == TEXT, kinds == BOOLEAN, kinds == ERROR]
+            sorts = np.select(cases, [_OTHER, signs, _TEXT, _BOOLEAN, _ERROR + numbers], _UNREAD).astype(np.uint8)
+            for region, _ in self._assumed.get(sheet.name, ()):
+                sorts[sheet.select(region)] = _OTHER
+            self._sorts[sheet.name] = sorts
+        return sorts
+
+    def _abstract(self, sheet: Sheet, sort: int, numbers: NDArray[np.float64]) -> Value:
+        if sort >= _ERROR:
+            return v.of(ERRORS[sort - _ERROR])
+        if sort == _UNREAD:
+            return v.unknown("the cell's value could not be read")
+        if self.typed:
+            return v.ANY_TEXT if sort == _TEXT else v.ANY_BOOLEAN if sort == _BOOLEAN else v.ANY_NUMBER
+        if sort == _ZERO:
+            return v.ZERO
+        if sort == _BOOLEAN:
+            return v.boolean(numbers.any(), not numbers.all())
+        if sort == _TEXT:
+            distinct = set(numbers.tolist())
+            texts = frozenset([sheet.strings[int(index)] for index in distinct])
+            return (
+                v.text(texts)
+                if len(texts) <= constant.MOST_TEXTS
+                else v.ANY_TEXT.only(k.TEXT if "" in texts else k.FILLED_TEXT)
+            )
+        if len(numbers) < _SHORT:
+            listed = numbers.tolist()
+            return v.number(interval.between(min(listed), max(listed), whole=all(map(float.is_integer, listed))))
+        whole = bool((numbers == np.floor(numbers)).all())
+        return v.number(interval.between(float(numbers.min()), float(numbers.max()), whole=whole))
+
+    def _described(
+        self, value: Value, sheet: Sheet, cells: Selection, region: Region | None, numbers: NDArray[np.float64] | None
+    ) -> Value:
+        if self.added is None:
+            return value
+        if region is None:
+            rows, columns = sheet.rows[cells], sheet.columns[cells]
+            region = Region(sheet.name, int(rows.min()), int(columns[0]), int(rows.max()), int(columns[-1]))
+        styles = set(sheet.styles[cells].tolist()) if value.number else ()
+        formats = frozenset([self.workbook.styles[style].number_format for style in styles])
+        point = [value.number.low] if value.number and value.number.point is not None else None
+        return self.added.input(value, point if numbers is None else numbers.tolist(), region, formats)
+
+
+def _indexes(cells: Selection) -> NDArray[np.intp]:
+    return np.arange(cells.start, cells.stop) if isinstance(cells, slice) else cells

@@ -1,0 +1,162 @@
+"""From operands to values: reading references, implicit intersection, and mapping over arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from enum import Enum
+
+from ...domains import kinds as k
+from ...domains import value as v
+from ...domains.cells import ANY_SHAPE, ONE, SINGLE, Cells, Part, Shape, Size, broadcast, either
+from ...domains.coercion import to_number
+from ...domains.value import Value
+from ...formula import Region
+from .operands import Areas, Closure, Either, Evaluated, Operand, Span, one_of, options
+from .store import Store
+
+NO_INTERSECTION = v.failure(k.VALUE, "a range is used as one value, and may not cross the formula's row or column")
+PADDING = v.failure(k.NA, "arrays of different sizes are padded")
+_SEVERAL_AREAS = v.failure(k.VALUE | k.REF, "several areas are used where one is wanted")
+_NOT_CALLED = v.failure(k.CALC | k.VALUE, "a LAMBDA is used without being called")
+
+
+class Context(Enum):
+    """What a range means where one value is wanted."""
+
+    SINGLE = "the cell in the formula's own row or column"
+    ARRAY = "each of its cells in turn"
+    EITHER = "one or the other: Excel's rules here are not worth guessing at"
+
+
+class Reading:
+    """The part of the evaluator that knows about cells, and not about syntax."""
+
+    def __init__(self, store: Store, cells: Region, context: Context) -> None:
+        self.store = store
+        self.added = store.inputs.added
+        self.cells = cells
+        """The formula cells being evaluated. A result must hold for each of them."""
+        self.context = context
+        self.regions_read: list[Region] = []
+
+    def read(self, region: Region) -> Value:
+        self.regions_read.append(region)
+        return self.store.value(region)
+
+    def single(self, operand: Operand) -> Evaluated:
+        """An operand where one value is wanted. It stays an array where the formula may map over it."""
+        if type(operand) is Value:
+            return operand
+        match operand:
+            case Span(hull, shape, _, guarded):
+                if shape == SINGLE:
+                    return guarded or self.read(hull)
+                if self.context is Context.SINGLE:
+                    return guarded or self.single(self.intersect(operand))
+                if self.context is Context.ARRAY:
+                    return self.contents(operand)
+                value = v.join_all(
+                    [self.read(hull), *(o for o in options(self.intersect(operand)) if type(o) is Value)]
+                )
+                return Cells.filled(value, shape.join(SINGLE))
+            case Either(choices):
+                found = [self.single(choice) for choice in choices]
+                if all(type(one) is Value for one in found):
+                    return v.join_all(one for one in found if type(one) is Value)
+                return either([as_cells(one) for one in found])
+            case Areas():
+                return _SEVERAL_AREAS
+            case Closure():
+                return _NOT_CALLED
+        return operand
+
+    def intersect(self, span: Span) -> Operand:
+        """Implicit intersection."""
+        hull, shape, core, _ = span
+        _, top, left, bottom, right = self.cells
+        if shape.rows.most == 1:
+            top, bottom = hull.top, hull.bottom
+        if shape.columns.most == 1:
+            left, right = hull.left, hull.right
+        rows_cross = shape.rows.most == 1 or (core and core.top <= top and bottom <= core.bottom)
+        columns_cross = shape.columns.most == 1 or (core and core.left <= left and right <= core.right)
+        if shape.rows.fewest == 1:
+            top, bottom = hull.top, hull.bottom
+        if shape.columns.fewest == 1:
+            left, right = hull.left, hull.right
+        crossing = hull.intersection(Region(hull.sheet, top, left, bottom, right))
+        if crossing is None:
+            return NO_INTERSECTION
+        return one_of([Span(crossing, SINGLE), *([] if rows_cross and columns_cross else [NO_INTERSECTION])])
+
+    def contents(self, span: Span) -> Cells:
+        hull, shape, core, guarded = span
+        if guarded and shape == SINGLE:
+            return Cells.filled(guarded, SINGLE)
+        self.regions_read.append(hull)
+        shares, (fewest, most), size = self.store.shares(hull), shape.size, hull.size
+        if fewest == size:
+            return Cells([Part(value, count, count) for value, count in shares], shape)
+        held = _by_signature(self.store.shares(core)) if core else {}
+        return Cells(
+            [
+                Part(value, max(held[key][1] if key in held else 0, fewest - (size - count)), min(count, most))
+                for key, (value, count) in _by_signature(shares).items()
+            ],
+            shape,
+        )
+
+    def gather(self, operand: Operand, numeric: bool = False) -> Cells:
+        """An operand where a range is wanted. With `numeric`, a value given directly is taken as a number."""
+        match operand:
+            case Span():
+                return self.contents(operand)
+            case Value():
+                if not numeric or not operand.kinds & (k.PROPER & ~k.NUMBER):
+                    return Cells.filled(operand, SINGLE)
+                number = to_number(operand)
+                if self.added:
+                    number = self.added.converted(operand, number)
+                return Cells.filled(v.join(number, operand), SINGLE)  # Excel skips some, as if from a range
+            case Areas(spans):
+                parts = [part for span in spans for part in self.contents(span).parts]
+                count = Size(1, sum(part.most for part in parts))
+                return Cells([*parts, *([] if numeric else [Part(_SEVERAL_AREAS, 0, 1)])], Shape(count, count))
+            case Either(choices):
+                return either([self.gather(choice, numeric) for choice in choices])
+            case Closure():
+                return Cells.filled(_NOT_CALLED, SINGLE)
+        return operand
+
+    def mapped(self, apply: Callable[..., Evaluated], operands: Sequence[Evaluated], sure: bool = True) -> Evaluated:
+        """A function of single values over operands that may be arrays. Unless `sure`, it may take just one of each."""
+        arrays = [operand for operand in operands if type(operand) is Cells]
+        if not arrays:
+            return apply(*operands)
+        shape, padded = broadcast([array.shape for array in arrays])
+        padding = PADDING if padded else v.NOTHING
+        result = apply(*[v.join(one.value, padding) if isinstance(one, Cells) else one for one in operands])
+        if isinstance(result, Cells):
+            return Cells.filled(v.join(v.join(result.value, padding), NO_INTERSECTION), ANY_SHAPE, result.nested)
+        return Cells.filled(v.join(result, padding), shape if sure else shape.join(Shape(ONE, ONE)))
+
+
+def as_cells(evaluated: Evaluated) -> Cells:
+    return evaluated if isinstance(evaluated, Cells) else Cells.filled(evaluated, SINGLE)
+
+
+def as_value(evaluated: Evaluated) -> Value:
+    return evaluated.value if isinstance(evaluated, Cells) else evaluated
+
+
+def anything(cause: str) -> Cells:
+    """The top of operands: any value, array or reference."""
+    return Cells.filled(v.unknown(cause), ANY_SHAPE, nested=True)
+
+
+def _by_signature(shares: Sequence[tuple[Value, int]]) -> dict[int, tuple[Value, int]]:
+    merged: dict[int, tuple[Value, int]] = {}
+    for value, count in shares:
+        other, more = merged.get(key := value.signature, (v.NOTHING, 0))
+        merged[key] = v.join(other, value), count + more
+    return merged

@@ -1,0 +1,165 @@
+"""The state of the value fixpoint: each block's segments, and what any region holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ...domains import value as v
+from ...domains.value import Value
+from ...formula import Region
+from ...formula.index import RegionIndex
+from ...workbook.sheet import CONSTANT
+from ..program import Block, Program
+from .inputs import InputCells, Share, Stretch
+
+_SCANNED = 24  # more segments than this are worth an index
+
+NOT_REACHED = v.unknown("computed references lead round a cycle, or through too many others")
+
+
+class Segment(NamedTuple):
+    """A rectangle of one block, in which every cell's result lies in one abstract value."""
+
+    region: Region
+    value: Value
+
+
+class Draft:
+    """The blocks being solved together, and what is known of them so far."""
+
+    def __init__(self, blocks: Iterable[Block]) -> None:
+        self.segments: dict[Block, list[Segment]] = {block: [] for block in blocks}
+        self.iterated: dict[Block, list[Region]] = {}
+        """Parts whose values are unknowns of a running fixpoint, which `current` reads."""
+        self.current: Callable[[Region], Value] = lambda _: v.NOTHING
+        self.missed: list[Region] = []
+        """Regions that were read too early. The order was wrong, and the draft is worth nothing."""
+
+    def add(self, block: Block, region: Region, value: Value) -> None:
+        segments = self.segments[block]
+        if segments and segments[-1].value == value:
+            hull = region.hull(segments[-1].region)
+            if hull.size == region.size + segments[-1].region.size:
+                segments[-1] = Segment(hull, value)
+                return
+        segments.append(Segment(region, value))
+
+
+class Store:
+    def __init__(self, program: Program, inputs: InputCells, demand: Callable[[Block], None]) -> None:
+        self.program = program
+        self.inputs = inputs
+        self.solved: dict[Block, list[Segment]] = {}
+        self.draft = Draft(())
+        self.patient = True
+        """While true, a read that comes too early is noted, to be put in order. After that it gives top."""
+        self._demand = demand
+        self._shares: dict[Region, list[Share]] = {}
+        self._values: dict[Region, Value] = {}
+        self._stretches: dict[tuple[Region, bool], list[Stretch]] = {}
+        self._indexes: dict[Block, RegionIndex] = {}
+
+    def value(self, region: Region) -> Value:
+        """What any one cell of a region can hold."""
+        value = self._values.get(region)
+        if value is not None:
+            return value
+        if region.top == region.bottom and region.left == region.right:
+            sheet = self.program.workbook[region.sheet]
+            index = sheet.find(region.top, region.left)
+            if index is not None and sheet.formulas.item(index) == CONSTANT:
+                value = self.inputs.cell(sheet, index)
+                if value is not None:
+                    return self._values.setdefault(region, value)
+        shares = self.shares(region)
+        value = shares[0][0] if len(shares) == 1 else v.join_all([value for value, _ in shares])
+        if region in self._shares:
+            self._values[region] = value
+        return value
+
+    def shares(self, region: Region) -> list[Share]:
+        """What the cells of a region hold, and how many hold each."""
+        shares = self._shares.get(region)
+        if shares is not None:
+            return shares
+        shares, settled, left = [], True, region.size
+        for block in self.program.blocks_in(region):
+            count = _overlap(block.region, region)
+            left -= count
+            if block not in self.solved and block not in self.draft.segments:
+                self._demand(block)
+            if block in self.solved:
+                segments = self.solved[block]
+                if len(segments) == 1:
+                    shares.append((segments[0].value, count))
+                else:
+                    shares += [(value, _overlap(part, region)) for part, value in self.segments(block, region)]
+            else:
+                settled = False
+                shares += self._drafted(block, region, count)
+        if left:
+            constants = self.inputs.shares(region)
+            shares += constants
+            if left := left - sum([count for _, count in constants]):
+                shares.append((v.BLANK, left))
+        if settled:
+            self._shares[region] = shares
+        return shares
+
+    def segments(self, block: Block, region: Region) -> list[Segment]:
+        """The finished segments of a block that meet a region."""
+        segments = self.solved.get(block) or self.draft.segments.get(block, ())
+        if len(segments) <= _SCANNED or block not in self.solved:
+            return [segment for segment in segments if segment.region.overlaps(region)]
+        if block not in self._indexes:
+            self._indexes[block] = RegionIndex([segment.region for segment in segments])
+        return [segments[at] for at in self._indexes[block].overlapping(region)]
+
+    def stretches(self, region: Region, down: bool) -> list[Stretch]:
+        """Where a region's cells change in kind or sign along an axis, as far as is known yet."""
+        found = self._stretches.get((region, down))
+        if found is not None:
+            return found
+        blocks = self.program.blocks_in(region)
+        settled = all([block in self.solved for block in blocks])
+        if settled and len({value.signature for value, _ in self.shares(region)}) == 1:
+            found = []
+        else:
+            spans = {
+                (value.signature, *((p.left, p.right, p.top, p.bottom) if down else (p.top, p.bottom, p.left, p.right)))
+                for block in blocks
+                for p, value in self.segments(block, region)
+            }
+            joined: list[tuple[int, ...]] = []
+            for span in sorted(spans):
+                follows = joined and joined[-1][:3] == span[:3] and joined[-1][4] + 1 == span[3]
+                joined.append((*joined.pop()[:4], span[4]) if follows else span)
+            found = [Stretch(span[3], span[4], span[0]) for span in joined] + self.inputs.stretches(region, down)
+        if settled:
+            self._stretches[region, down] = found
+        return found
+
+    def _drafted(self, block: Block, region: Region, count: int) -> list[Share]:
+        draft, shares = self.draft, []
+        for part in draft.iterated.get(block, ()):
+            if part.overlaps(region):
+                shares.append((draft.current(part), _overlap(part, region)))
+                count -= shares[-1][1]
+        for part, value in reversed(draft.segments.get(block, ())):  # a recurrence reads what it has just written
+            if not count:
+                break
+            if part.overlaps(region):
+                shares.append((value, _overlap(part, region)))
+                count -= shares[-1][1]
+        if count and self.patient:
+            draft.missed.append(region)
+        return [*shares, (v.NOTHING if self.patient else NOT_REACHED, count)] if count else shares
+
+
+def _overlap(a: Region, b: Region) -> int:
+    """How many cells two regions that meet have in common."""
+    _, top, left, bottom, right = a
+    _, top2, left2, bottom2, right2 = b
+    height = (bottom if bottom < bottom2 else bottom2) - (top if top > top2 else top2) + 1
+    return height * ((right if right < right2 else right2) - (left if left > left2 else left2) + 1)

@@ -1,0 +1,115 @@
+"""The abstract value of a range or an array: how many of its cells hold what, and its shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..formula import MAX_COLUMN, MAX_ROW
+from . import kinds as k
+from . import value as v
+from .interval import Interval
+from .value import Value
+
+
+class Size(NamedTuple):
+    fewest: int
+    most: int
+
+    @property
+    def exact(self) -> int | None:
+        return self.most if self.fewest == self.most else None
+
+    def join(self, other: Size) -> Size:
+        return Size(min(self.fewest, other.fewest), max(self.most, other.most))
+
+
+ONE = Size(1, 1)
+
+
+class Shape(NamedTuple):
+    rows: Size
+    columns: Size
+
+    @classmethod
+    def exactly(cls, rows: int, columns: int) -> Shape:
+        return cls(Size(rows, rows), Size(columns, columns))
+
+    @property
+    def size(self) -> Size:
+        return Size(self.rows.fewest * self.columns.fewest, self.rows.most * self.columns.most)
+
+    def join(self, other: Shape) -> Shape:
+        return Shape(self.rows.join(other.rows), self.columns.join(other.columns))
+
+
+SINGLE = Shape(ONE, ONE)
+ANY_SHAPE = Shape(Size(1, MAX_ROW), Size(1, MAX_ROW))
+SHEET = Shape(Size(1, MAX_ROW), Size(1, MAX_COLUMN))
+
+
+class Part(NamedTuple):
+    """From `fewest` to `most` of the cells hold something in `value`."""
+
+    value: Value
+    fewest: int
+    most: int
+
+
+class Cells(NamedTuple):
+    """Every cell is counted in one of the parts."""
+
+    parts: Sequence[Part]
+    shape: Shape
+    nested: bool = False
+    """Whether its elements may be references, so that a function of a range gives an array of results."""
+
+    @classmethod
+    def filled(cls, value: Value, shape: Shape, nested: bool = False) -> Cells:
+        return cls((Part(value, *shape.size),), shape, nested)
+
+    @property
+    def value(self) -> Value:
+        """What any one cell can hold."""
+        return self.parts[0].value if len(self.parts) == 1 else v.join_all([part.value for part in self.parts])
+
+    def numbers(self) -> list[tuple[Interval, int, int]]:
+        """Its numbers, with the fewest and most of each, provided that no cell holds an error."""
+        return [
+            (value.number, fewest if value.kinds & k.PROPER == k.NUMBER else 0, most)
+            for value, fewest, most in self.parts
+            if value.number
+        ]
+
+    def count(self, kinds: int) -> Size:
+        """How many cells are of these kinds."""
+        others = (k.PROPER | k.ERRORS) & ~kinds
+        fewest = sum(part.fewest for part in self.parts if not part.value.kinds & others)
+        most = sum(part.most for part in self.parts if part.value.kinds & kinds)
+        return Size(min(fewest, most), most)
+
+
+def either(choices: Sequence[Cells]) -> Cells:
+    """One of several ranges or arrays."""
+    if len(choices) == 1:
+        return choices[0]
+    shape = choices[0].shape
+    for choice in choices:
+        shape = shape.join(choice.shape)
+    fewest = min(min(choice.shape.size.fewest, sum(part.most for part in choice.parts)) for choice in choices)
+    fewest *= all(any(part.fewest for part in choice.parts) for choice in choices)
+    most = max(sum(part.most for part in choice.parts) for choice in choices)
+    value = v.join_all(choice.value for choice in choices)
+    return Cells((Part(value, fewest, most),), shape, any(choice.nested for choice in choices))
+
+
+def broadcast(shapes: Iterable[Shape]) -> tuple[Shape, bool]:
+    """The shape of an operation on arrays, and whether a smaller one may be padded with #N/A to fit it."""
+    sizes, padded = [], False
+    for along in zip(*shapes, strict=True):
+        long = [size for size in along if size.most > 1]
+        padded = padded or (
+            len(long) > 1 and len({end for size in long for end in (max(size.fewest, 2), size.most)}) > 1
+        )
+        sizes.append(Size(max(size.fewest for size in along), max(size.most for size in along)))
+    return Shape(*sizes), padded

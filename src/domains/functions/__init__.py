@@ -1,0 +1,7 @@
+"""Every worksheet function as a row of data, with tighter rules for the common ones."""
+
+from . import aggregates, logic
+from .signature import Family, Function, Role
+from .table import RULES, function, rows
+
+__all__ = ["RULES", "Family", "Function", "Role", "aggregates", "function", "logic", "rows"]

@@ -1,0 +1,204 @@
+"""The abstract value of a cell: the reduced product of its kinds, an interval and a set of texts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol, Self
+
+from ..formula import ErrorValue, Region, Scalar
+from ..lattice import Lattice
+from . import constant, interval
+from . import kinds as k
+from .constant import NO_TEXTS, Texts
+from .interval import Interval
+
+
+class Reason(NamedTuple):
+    """Why a value may be some error, or is not known, and in which cells that began."""
+
+    bits: int
+    cause: str
+    region: Region | None = None
+    """None until the formula in which it arose is finished."""
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        return k.names(self.bits)
+
+    def __str__(self) -> str:
+        what = "unknown" if self.bits & k.UNKNOWN else " or ".join(sorted(self.kinds)) or "loose bounds"
+        return f"{what}: {self.cause}" + (f", at {self.region}" if self.region else "")
+
+
+class Facts(Protocol):
+    """What the added domains know of a value."""
+
+    def join(self, other: Self) -> Self: ...
+
+    def widen(self, new: Self) -> Self: ...
+
+    def undescribed(self) -> Self:
+        """The facts of a number that no added domain was told about."""
+        ...
+
+
+class Value(NamedTuple):
+    kinds: int
+    number: Interval | None = None
+    """Present exactly when the kinds have `NUMBER`."""
+    texts: Texts = NO_TEXTS
+    """The texts that `FILLED_TEXT` stands for."""
+    reasons: tuple[Reason, ...] = ()
+    facts: Facts | None = None
+
+    @property
+    def signature(self) -> int:
+        """Its kinds and the signs of its numbers. A segment lasts while this stays the same."""
+        number = self.number
+        signs = 0 if number is None else (number.low < 0) | number.zero << 1 | (number.high > 0) << 2
+        return self.kinds << 3 | signs
+
+    def only(self, kinds: int) -> Value:
+        """The part that is of these kinds. Marks stay."""
+        kept = self.kinds & (kinds | k.MARKS)
+        if kept == self.kinds:
+            return self
+        return Value(
+            kept,
+            self.number if kept & k.NUMBER else None,
+            self.texts if kept & k.FILLED_TEXT else NO_TEXTS,
+            tuple([r._replace(bits=r.bits & kept) for r in self.reasons if r.bits & kept]) if self.reasons else (),
+            self.facts,
+        )
+
+    def narrowed(self, number: Interval | None) -> Value:
+        """The same but for its numbers, which are some of those it had."""
+        return self.only(~k.NUMBER) if number is None else self._replace(number=number)
+
+    def admits(self, scalar: Scalar | None) -> bool:
+        """Whether a concrete value lies in it. None is a blank."""
+        match scalar:
+            case float() | int() if not isinstance(scalar, bool):
+                return self.number is not None and self.number.admits(scalar)
+            case str() if scalar:
+                return bool(self.kinds & k.FILLED_TEXT) and (self.texts is None or scalar in self.texts)
+            case ErrorValue.NUM:
+                return bool(self.kinds & (k.NUM | k.OVERFLOW))
+        return bool(self.kinds & of(scalar).kinds)
+
+
+NOTHING = Value(0)
+BLANK = Value(k.BLANK)
+TRUE, FALSE, ANY_BOOLEAN = Value(k.TRUE), Value(k.FALSE), Value(k.BOOLEAN)
+ZERO = Value(k.NUMBER, interval.ZERO)
+ANY_NUMBER = Value(k.NUMBER, interval.ANY)
+ANY_TEXT = Value(k.TEXT, None, None)
+ANY_PROPER = Value(k.PROPER, interval.ANY, None)
+
+
+def of(scalar: Scalar | None) -> Value:
+    """Exactly one concrete value. None is a blank."""
+    if isinstance(scalar, bool):
+        return TRUE if scalar else FALSE
+    if isinstance(scalar, float | int):
+        return Value(k.NUMBER, interval.exactly(float(scalar)))
+    if isinstance(scalar, str):
+        return text(frozenset((scalar,)))
+    return BLANK if scalar is None else failure(k.ERROR[scalar], "it is written there")
+
+
+def number(numbers: Interval | None) -> Value:
+    """These numbers, and an overflow where an end is infinite."""
+    if numbers is None:
+        return NOTHING
+    if numbers.low >= -interval.LARGEST and numbers.high <= interval.LARGEST:
+        return Value(k.NUMBER, numbers)
+    return Value(k.NUMBER | k.OVERFLOW, interval.finite(numbers), NO_TEXTS, _OVERFLOW)
+
+
+def text(texts: Texts) -> Value:
+    if texts is None:
+        return ANY_TEXT
+    if "" in texts:
+        return Value(k.EMPTY_TEXT | k.FILLED_TEXT * (len(texts) > 1), None, texts - {""})
+    return Value(k.FILLED_TEXT * bool(texts), None, texts)
+
+
+def boolean(can_be_true: object, can_be_false: object) -> Value:
+    return Value((k.TRUE if can_be_true else 0) | (k.FALSE if can_be_false else 0))
+
+
+def failure(errors: int, cause: str) -> Value:
+    return Value(errors, None, NO_TEXTS, (Reason(errors, cause),))
+
+
+def unknown(cause: str) -> Value:
+    """Top, and why."""
+    return Value(k.PROPER | k.ERRORS | k.UNKNOWN, interval.ANY, None, (Reason(k.ERRORS | k.UNKNOWN, cause),))
+
+
+_OVERFLOW = (Reason(k.OVERFLOW, "overflow"),)
+
+
+def join(a: Value, b: Value) -> Value:
+    """Each error keeps the first reason found for it, so a value's reasons stay few."""
+    if a is b or (not b.kinds and b.facts is None):
+        return a
+    if not a.kinds and a.facts is None:
+        return b
+    kinds, numbers, texts, reasons, facts = a
+    if b.reasons and (new := b.kinds & ~kinds & k.CARRIED):
+        reasons += tuple([reason for reason in b.reasons if reason.bits & new])
+    if b.number is not None:
+        numbers = b.number if numbers is None else interval.join(numbers, b.number)
+    if b.kinds & k.FILLED_TEXT:
+        texts = constant.join(texts, b.texts)
+    if facts is not None:
+        facts = facts.join(b.facts or (facts.undescribed() if b.number else facts))
+    elif b.facts is not None:
+        facts = b.facts.join(b.facts.undescribed()) if a.number else b.facts
+    return Value(kinds | b.kinds, numbers, texts, reasons, facts)
+
+
+def join_all(values: Iterable[Value]) -> Value:
+    joined = NOTHING
+    for value in values:
+        joined = join(joined, value)
+    return joined
+
+
+def carry(result: Value, *operands: Value) -> Value:
+    """The result, or any error of an operand."""
+    for operand in operands:
+        if operand.kinds & k.CARRIED & ~result.kinds:
+            result = join(result, Value(operand.kinds & k.CARRIED, None, NO_TEXTS, operand.reasons))
+    return result
+
+
+def located(value: Value, region: Region) -> Value:
+    """The value, with the reasons that arose in this formula placed in its cells."""
+    if all(reason.region for reason in value.reasons):
+        return value
+    return value._replace(reasons=tuple([r if r.region else Reason(r.bits, r.cause, region) for r in value.reasons]))
+
+
+class ValueLattice(Lattice[Value]):
+    """Reasons ride along, and take no part in the order."""
+
+    bottom = NOTHING
+    top = Value(k.PROPER | k.CARRIED, interval.ANY, None)
+
+    def join(self, a: Value, b: Value) -> Value:
+        return join(a, b)
+
+    def leq(self, a: Value, b: Value) -> bool:
+        return join(b, a) == b
+
+    def widen(self, old: Value, new: Value) -> Value:
+        joined = join(old, new)
+        numbers = interval.INTERVALS.widen(old.number, joined.number)
+        facts = old.facts.widen(joined.facts) if old.facts and joined.facts else joined.facts
+        return Value(joined.kinds, numbers, constant.TEXTS.widen(old.texts, joined.texts), joined.reasons, facts)
+
+
+VALUES = ValueLattice()
