@@ -15,10 +15,9 @@ import re
 import zipfile
 
 import xlsxwriter
-from xlsxwriter.worksheet import Worksheet
-
 from sheetlattice.formula.errors import ErrorValue
 from sheetlattice.formula.region import Region, column_letters, column_number
+from xlsxwriter.worksheet import Worksheet
 
 _TOKEN = re.compile(
     r"""

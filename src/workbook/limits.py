@@ -10,7 +10,7 @@ FILE_BYTES = 1 << 30
 
 PART_BYTES = 256 << 20
 PART_TAGS = 5_000_000
-"""XML that is held as a tree: names, styles, a table, a sheet's layout. Badly bloated styles have half a million tags."""
+"""XML held as a tree: names, styles, a table, a sheet's layout. Badly bloated styles have half a million tags."""
 
 ROW_BYTES = 32 << 20
 """One row or one shared string, which is scanned whole. A row of 16,384 long formulas is a few MiB."""

@@ -21,7 +21,11 @@ _OPTIONS: dict[str, Any] = {
     "remove_pis": True,
 }
 
-_ESCAPE = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
+_ESCAPE = re.compile(r"_x[0-9A-Fa-f]{4}_(?:_x[0-9A-Fa-f]{4}_)*")
+
+
+class Malformed(WorkbookError):
+    """A part that is not XML."""
 
 
 def parse(chunks: Iterable[bytes], part: str, until: str | None = None) -> Element:
@@ -54,7 +58,7 @@ def ending_elements(chunks: Iterable[bytes], part: str, name: str | None) -> Ite
         root = parser.close()
     except etree.XMLSyntaxError as error:
         cause = " ".join(str(error.msg).split())
-        raise WorkbookError(f"the file is damaged: {part!r} is not well-formed XML ({cause})") from None
+        raise Malformed(f"the file is damaged: {part!r} is not well-formed XML ({cause})") from None
     yield None, checked([*(element for _, element in parser.read_events()), root])
 
 

@@ -28,9 +28,10 @@ _OPEN_DOCUMENT_SHEET = b"application/vnd.oasis.opendocument.spreadsheet"
 def open_package(source: WorkbookSource) -> Iterator[Package]:
     with ExitStack() as stack:
         try:
-            yield _package(_file(source, stack))
+            package = _package(_file(source, stack))
         except OSError as error:
             raise WorkbookError(f"cannot read the file: {error.strerror or error}") from None
+        yield package
 
 
 def _file(source: WorkbookSource, stack: ExitStack) -> IO[bytes]:

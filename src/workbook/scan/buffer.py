@@ -25,7 +25,7 @@ _RARE_REFERENCE = re.compile(r"&(?!amp;)(?:#([0-9]{1,20});|#x([0-9A-Fa-f]{1,20})
 
 
 class Unreadable(Exception):
-    """XML that the scanner cannot take as it stands. It is damage only if it remains after lxml has respelt the part."""
+    """XML that the scanner cannot take as it stands. It is damage only if it remains once lxml has respelt it."""
 
 
 def require(condition: Mask | bool, otherwise: str) -> None:
@@ -41,12 +41,14 @@ def byte_set(members: bytes) -> Mask:
 def ranges(starts: Ints, counts: Ints) -> Ints:
     """`counts[i]` consecutive integers from each `starts[i]`, end to end."""
     ends = counts.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + counts).repeat(counts)
+    offsets: Ints = (starts - ends + counts).repeat(counts)
+    offsets += np.arange(len(offsets))
+    return offsets
 
 
 def windows(data: bytes | NDArray[np.uint8], dtype: str) -> NDArray[Any]:
     """A view with one overlapping item at every byte. Index it with brackets: `take` would copy all of it."""
-    return np.ndarray(len(data) - np.dtype(dtype).itemsize + 1, dtype, data, strides=(1,))  # type: ignore[arg-type]
+    return np.ndarray(len(data) - np.dtype(dtype).itemsize + 1, dtype, data, strides=(1,))
 
 
 class Buffer:
@@ -96,9 +98,10 @@ class Buffer:
         text = _decoded(joined.tobytes())
         if last is not None:
             text = text.replace("\1", "")
-        texts = text.split("\0")[:-1]
-        require(len(texts) == (len(starts) if last is None else int(last.sum())), "text holds a NUL")
-        return list(map(unescape, texts)) if "_x" in text else texts
+        require(text.count("\0") == (len(starts) if last is None else int(last.sum())), "text holds a NUL")
+        if "_x0000_" in text:
+            return list(map(unescape, text.split("\0")[:-1]))
+        return unescape(text).split("\0")[:-1]
 
 
 def _decoded(xml: bytes) -> str:

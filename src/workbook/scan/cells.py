@@ -44,16 +44,17 @@ class Scan:
         self.sources = self._formulas.sources
         self.hidden_rows: list[list[int]] = [[] for _ in names]
 
-        tables, count, scanned = [], cells_elsewhere, 0
-        for owners, pieces in _gathered(sheets):
-            tables.append(self._scan(owners, pieces))
-            limits.check_cells(count := count + len(tables[-1]))
-            report(owners[-1], scanned := scanned + sum(map(len, pieces)))
-        self.table = tables[0]
-        self.table.extend(tables[1:])
-        self._formulas.join_groups(self.table.formulas, self.table.sheets)
-        self.table.sort()
-        self.table.spread_arrays(self.sources, cells_elsewhere)
+        def tables() -> Iterator[Table]:
+            count, scanned = cells_elsewhere, 0
+            for owners, pieces in _gathered(sheets):
+                yield (table := self._scan(owners, pieces))
+                limits.check_cells(count := count + len(table))
+                report(owners[-1], scanned := scanned + sum(map(len, pieces)))
+
+        table = Table.joined(tables())
+        self._formulas.join_groups(table.formulas, table.sheets)
+        table.sort()
+        self.table = table.with_arrays(self.sources, cells_elsewhere)
         limits.check_cells(cells_elsewhere + len(self.table))
 
     def _scan(self, owners: list[int], pieces: list[bytes]) -> Table:
@@ -105,7 +106,7 @@ class Scan:
         if not len(rows):
             return rows
         stated, hidden = tags.attributes(rows, b"r", b"hidden")
-        numbers = tags.integers(stated)
+        numbers = tags.integers(stated, vital=True)
         if not numbers.all():
             last_sheet, last_number = self._last_row
             numbers[0] = numbers[0] or (last_number + 1 if sheets[0] == last_sheet else 1)

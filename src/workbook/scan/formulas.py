@@ -35,7 +35,7 @@ class Formulas:
     def read(self, tags: Tags, formulas: Ints, sheets: Ints, rows: Ints, columns: Ints, dynamic: Ints) -> Ints:
         """What the cell of each `<f>` tag points to. The other arguments describe those cells."""
         types, groups, extents = tags.attributes(formulas, b"t", b"si", b"ref")
-        types, groups = tags.choices(types, *_TYPES), tags.integers(groups)
+        types, groups = tags.choices(types, *_TYPES), tags.integers(groups, vital=True)
         starts, ends = tags.contents(formulas)
         pointers = np.where(types == _SHARED, _FIRST_GROUP - groups, CONSTANT)
         written = ((starts < ends) | (types == _DATA_TABLE)).nonzero()[0]
@@ -92,6 +92,8 @@ class Formulas:
 
 
 def _extent(cell: Region, reference: str) -> Region:
+    if ":" not in reference:
+        return cell
     with suppress(ValueError):
         if (extent := Region.from_a1(cell.sheet, reference)).contains(cell):
             return extent

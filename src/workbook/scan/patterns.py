@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class _References(NamedTuple):
     column_moves: Mask
 
 
-def pattern_keys(texts: list[str], sheets: Ints, rows: Ints, columns: Ints, alone: Mask) -> Iterator[bytes]:
+def pattern_keys(texts: list[str], sheets: Ints, rows: Ints, columns: Ints, alone: Mask) -> Iterable[bytes]:
     """The key of each formula. Those marked `alone`, and those on different sheets, never share one."""
     text = "\0".join([*texts, ""])
     if text.count("\0") > len(texts):
@@ -67,7 +68,8 @@ def pattern_keys(texts: list[str], sheets: Ints, rows: Ints, columns: Ints, alon
     codes[ends.take(references.starts) - _CODE_BYTES] = (across << 24 | down) << 8 | _CODE_MARK
     codes[ends.take(stops) - _CODE_BYTES] = places << 8
     bounds = [MARGIN, *ends.take(stops).tolist()]
-    return map(coded.tobytes().__getitem__, map(slice, bounds, bounds[1:]))
+    keys = coded.tobytes()
+    return [keys[start:end] for start, end in pairwise(bounds)]
 
 
 def _references(buffer: Buffer) -> tuple[_References, Ints]:
@@ -98,7 +100,8 @@ def _references(buffer: Buffer) -> tuple[_References, Ints]:
     doubtful[:-1] |= is_cell[:-1] & joined & (after[1:] == _BANG) & (before[:-1] != _BANG)  # Q1:Q4!A1
     doubtful |= (whole_row | whole_column) & _spaced_colon(buffer, ends)  # A : A
     found = _References(starts, ends, rows, columns, has_row & ~row_fixed, has_column & ~column_fixed)
-    return _References._make(field[is_reference] for field in found), starts[doubtful]
+    kept = is_reference.nonzero()[0]
+    return _References._make(field.take(kept) for field in found), starts[doubtful]
 
 
 def _words(buffer: Buffer) -> tuple[Ints, Ints]:
@@ -113,4 +116,4 @@ def _words(buffer: Buffer) -> tuple[Ints, Ints]:
 def _spaced_colon(buffer: Buffer, ends: Ints) -> Mask:
     """Whether a colon with blanks beside it may follow."""
     first, second = buffer.at(ends), buffer.at(ends + 1)
-    return (_BLANK.take(first) & (second == _COLON)) | ((first == _COLON) & _BLANK.take(second))
+    return np.where(first == _COLON, _BLANK.take(second), _BLANK.take(first) & (second == _COLON))

@@ -11,11 +11,12 @@ from lxml import etree
 
 from .. import limits
 from ..errors import WorkbookError
-from ..markup import Element, ending_elements, parse
+from ..markup import Element, Malformed, ending_elements, parse
 from .buffer import Unreadable, require
 
 T = TypeVar("T")
 
+_START_TAG = rb"""<([\w.-]{1,40}:|)%b(?:\s(?:[^<>"']|"[^<"]*"|'[^<']*')*+|/?)>"""
 _NOT_UTF8 = re.compile(rb"""encoding\s*=\s*["'](?!utf-8)""", re.IGNORECASE)
 _PREFIX = re.compile(rb"(</?)[^\s<>/]+:")
 
@@ -45,7 +46,7 @@ class Pieces:
 
     def _cut(self) -> Iterator[bytes]:
         pending = next(self._chunks, b"")
-        start = re.search(rb"<([\w.-]{1,40}:|)%b(?:\s[^<>]*)?/?>" % self._holder.encode(), pending)
+        start = re.search(_START_TAG % self._holder.encode(), pending)
         if start is None:
             raise Unreadable(f"no {self._holder}")
         head, pending, prefix = pending[: start.end()], pending[start.end() :], start[1]
@@ -62,7 +63,10 @@ class Pieces:
             pending += chunk
             end = pending.find(closing, max(len(pending) - len(chunk) - len(closing), 0))
         yield _without(prefix, pending[:end])
-        self.rest = parse(chain((head + pending[end:],), self._chunks), self._part)
+        try:
+            self.rest = parse(chain((head + pending[end:],), self._chunks), self._part)
+        except Malformed:
+            raise Unreadable("what looked like the end may be inside a comment") from None
 
     def _respell(self) -> Iterator[bytes]:
         pending = 0

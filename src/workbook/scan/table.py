@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -32,15 +32,17 @@ class Table:
     def blank(cls, sheets: Ints, rows: Ints, columns: Ints) -> Table:
         size = len(rows)
         places = sheets.astype(np.uint16), rows.astype(np.int32), columns.astype(np.uint16)
-        contents = np.zeros(size, np.uint8), np.zeros(size), np.full(size, CONSTANT, np.int32), np.zeros(size, np.int32)
-        return cls(*places, *contents)
+        formulas = np.full(size, CONSTANT, np.int32)
+        return cls(*places, np.zeros(size, np.uint8), np.zeros(size), formulas, np.zeros(size, np.int32))
 
-    def extend(self, others: Sequence[Table]) -> None:
-        """Move the cells of other tables to the end of this one."""
-        for field in fields(self):
-            setattr(self, field.name, np.concatenate([getattr(table, field.name) for table in (self, *others)]))
-            for table in others:
-                delattr(table, field.name)
+    @classmethod
+    def joined(cls, tables: Iterable[Table]) -> Table:
+        """One or more tables end to end. A `bytearray` grows in place, where concatenating would hold all twice."""
+        stores = {field.name: bytearray() for field in fields(cls)}
+        for table in tables:
+            for name, store in stores.items():
+                store.extend(getattr(table, name).data)
+        return cls(**{name: np.frombuffer(store, getattr(table, name).dtype) for name, store in stores.items()})
 
     def keep(self, selection: Ints | Mask) -> None:
         for field in fields(self):
@@ -61,7 +63,7 @@ class Table:
             order = keys.argsort(kind="stable")
             self.keep(order[np.diff(keys.take(order), append=-1) != 0])
 
-    def spread_arrays(self, sources: Sequence[Sequence[Source]], cells_elsewhere: int) -> None:
+    def with_arrays(self, sources: Sequence[Sequence[Source]], cells_elsewhere: int) -> Table:
         """Point every cell of an array formula's extent to its source, and add those that the file leaves out."""
         arrays = [
             (sheet, pointer, extent.top, extent.left, extent.height, extent.width)
@@ -70,7 +72,7 @@ class Table:
             if extent is not None and extent.size > 1
         ]
         if not arrays:
-            return
+            return self
         sheets, pointers, tops, lefts, heights, widths = np.array(arrays).T
         sizes = heights * widths
         limits.check_cells(cells_elsewhere + int(sizes.sum()))
@@ -81,7 +83,9 @@ class Table:
         places = keys.searchsorted(wanted)
         saved = keys.take(places, mode="clip") == wanted
         self.formulas[places[saved]] = members.formulas[saved]
-        if not saved.all():
-            members.keep(~saved)
-            self.extend([members])
-            self.sort()
+        if saved.all():
+            return self
+        members.keep(~saved)
+        whole = Table.joined([self, members])
+        whole.sort()
+        return whole

@@ -74,8 +74,12 @@ class Tags(Buffer):
         counts = self._last.take(tags) - first
         owners = np.arange(len(tags)).repeat(counts)
         equals = self._marks.take(ranges(first, counts))
+        if self._respelt:  # an `=` after an odd number of its tag's quotes is part of a value
+            quotes = (self.bytes == QUOTE).nonzero()[0]
+            outside = (quotes.searchsorted(equals) - quotes.searchsorted(self.starts[tags[owners]])) % 2 == 0
+            owners, equals = owners[outside], equals[outside]
         words = self.words[equals - 6]
-        self.expect((words >> 56 == QUOTE) & (words >> 40 & 255 > _SPACE))
+        self.expect((words >> 56 == QUOTE) & (words >> 40 & 255 > _SPACE) & ~_ENDS_NAME.take(self.at(equals + 2)))
         found = []
         for name in names:
             hits = (words >> 8 * (6 - len(name)) == _code(name + b'="')).nonzero()[0]
@@ -85,12 +89,13 @@ class Tags(Buffer):
             found.append(values)
         return found
 
-    def integers(self, values: Ints) -> Ints:
-        """Attribute values as integers, 0 where absent."""
+    def integers(self, values: Ints, vital: bool = False) -> Ints:
+        """Attribute values as integers, 0 where absent. Nonsense is damage in a `vital` one, and else let pass."""
         if not values.any():
             return values
         numbers, ends = self.digits(values)
-        self.expect((self.at(ends) == QUOTE) | (values == 0))
+        if vital or not self._respelt:
+            require((self.at(ends) == QUOTE) | (values == 0), "a row or a shared formula has no valid number")
         return numbers
 
     def choices(self, values: Ints, *options: bytes) -> Ints:
