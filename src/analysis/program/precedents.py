@@ -95,6 +95,7 @@ class _Search:
             return places
         if row is None:
             defined = not isinstance(self.resolver.name(node, self.cells.sheet), Unresolved)
+            self.computed = self.computed or not (defined or node.name.casefold() in self.variables)  # a macro
             return self._passed((*node.arguments, *[ast.Name(node.name, node.prefix)] * defined))
         if node.name in RESIZING and len(node.arguments) == 3:
             self._resize(node.arguments[2], node.arguments[0])
@@ -151,9 +152,8 @@ class _Search:
             common = reads[0].over(self.cells)
             for read in reads:
                 common = common.intersection(read.over(self.cells)) or common
-            exact = len(reads) == len(operands) and all(
-                end.fixed for read in reads for end in (*read.rows, *read.columns)
-            )
+            fixed = self.cells.size == 1 or all(end.fixed for read in reads for end in (*read.rows, *read.columns))
+            exact = fixed and certain and len(reads) == len(operands)
             return [Read.fixed(common, certain)] if exact else [read._replace(certain=False) for read in reads]
         _, top, left, bottom, right = self.cells
         rows = _covering([end for read in reads for end in read.rows], top, bottom)

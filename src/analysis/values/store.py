@@ -122,7 +122,7 @@ class Store:
         if found is not None:
             return found
         blocks = self.program.blocks_in(region)
-        settled = all([block in self.solved for block in blocks])
+        settled = all(block in self.solved for block in blocks)
         if settled and len({value.signature for value, _ in self.shares(region)}) == 1:
             found = []
         else:
