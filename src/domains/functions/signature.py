@@ -14,6 +14,8 @@ class Role(Enum):
     NUMBER = "n"
     STRICT_NUMBER = "s"
     """A number, but a boolean, an empty argument or a range is refused, as in the old Analysis ToolPak."""
+    STRICT_VALUE = "w"
+    """Any value as it is, with the same refusals."""
     TEXT = "t"
     BOOLEAN = "b"
     VALUE = "v"
@@ -30,14 +32,17 @@ class Role(Enum):
     """The same, and the argument is calculated as an array even in a plain formula."""
     CELLS = "X"
     """The values of a range, errors too, which do not become the result."""
+    ELEMENTS = "Y"
+    """The same, and the argument is calculated as an array even in a plain formula."""
     TABLE = "L"
     """The same, but only some of the range is read."""
     REFERENCE = "R"
     """A place, whose cells are not read."""
 
     def __init__(self, letter: str) -> None:
-        self.single = letter in "nstbvx"
-        self.absorbs = letter in "xXLR"
+        self.single = letter in "nswtbvx"
+        self.absorbs = letter in "xXYLR"
+        self.strict = letter in "sw"
 
 
 class Family(StrEnum):
@@ -61,8 +66,8 @@ class Function:
     """How many of the last parameters repeat, as a group."""
     result: Value
     """All that it can give from arguments that are not errors, its own errors included."""
-    passes: bool
-    """Whether it can also give any value that an argument holds."""
+    passes: int
+    """The kinds that it can also give where an argument holds them."""
     array: bool
     """Whether the result can be an array."""
     family: Family

@@ -5,7 +5,7 @@ A row has five fields.
 - name
 - parameters: a `Role` letter each. Those after `?` are optional, and those in `(...)` repeat: `NX?(Xx)`.
 - result: words from `RESULTS`, `[low,high]` for numbers in a range, `any` for whatever an argument holds,
-  `unknown` for top, and `array` where the result can be one.
+  `errors` for just its errors, `unknown` for top, and `array` where the result can be one.
 - errors: the codes that the function itself can raise. `overflow` is a #NUM! that only overflow gives.
 - family, then `volatile` or `random` where they apply.
 """
@@ -34,10 +34,12 @@ RESULTS = {
     "number": v.ANY_NUMBER,
     "nonnegative": v.number(interval.between(0, interval.LARGEST)),
     "whole": v.number(interval.between(-interval.LARGEST, interval.LARGEST, whole=True)),
+    "count": v.number(interval.between(0, 1e15, whole=True)),
     "text": v.ANY_TEXT,
     "boolean": v.ANY_BOOLEAN,
     "blank": v.BLANK,
 }
+_PASSED = {"any": k.PROPER | k.ERRORS, "errors": k.ERRORS}
 
 
 def rule(*names: str) -> Callable[[R], R]:
@@ -70,7 +72,7 @@ def function(name: str) -> Function | None:
 def _parse(name: str) -> Function:
     parameters, result, errors, family = rows()[name]
     words, flags = result.split(), family.split()
-    value = v.join_all(_result(name, word) for word in words if word not in ("any", "array"))
+    value = v.join_all(_result(name, word) for word in words if word not in (*_PASSED, "array"))
     for code in errors.split():
         cause = f"{name} can give it for some arguments"
         value = v.join(value, v.failure(k.OVERFLOW, code) if code == "overflow" else v.failure(k.BY_NAME[code], cause))
@@ -80,7 +82,7 @@ def _parse(name: str) -> Function:
         required=sum(map(str.isalpha, parameters.partition("?")[0])),
         repeated=len(parameters.partition("(")[2].rstrip(")")),
         result=value,
-        passes="any" in words,
+        passes=sum(_PASSED.get(word, 0) for word in words),
         array="array" in words,
         family=Family(flags[0]),
         volatile=len(flags) > 1,

@@ -21,6 +21,7 @@ _REFUSED = v.failure(k.VALUE | k.NA, "the function refuses a boolean, a range or
 _COERCIONS: dict[Role, Callable[[Value], Value]] = {
     Role.NUMBER: to_number,
     Role.STRICT_NUMBER: lambda x: v.join(to_number(x), _REFUSED) if x.kinds & k.BOOLEAN else to_number(x),
+    Role.STRICT_VALUE: lambda x: v.join(x, _REFUSED) if x.kinds & k.BOOLEAN else x,
     Role.TEXT: to_text,
     Role.BOOLEAN: to_boolean,
 }
@@ -62,7 +63,7 @@ def by_row(evaluator: Evaluator, node: ast.Call) -> Evaluated:
 def argument(evaluator: Evaluator, row: Function, node: ast.Call, place: int) -> Evaluated:
     """An argument as its role takes it: `Cells` for a range, and for a single value that is an array."""
     role, given = row.role(place), node.arguments[place]
-    if role is Role.STRICT_NUMBER:
+    if role.strict:
         operand = evaluator.ranged(given)
         found = evaluator.single(operand)
         ranges = any(isinstance(option, Span) and option.shape != SINGLE for option in options(operand))
@@ -71,7 +72,7 @@ def argument(evaluator: Evaluator, row: Function, node: ast.Call, place: int) ->
         return v.join(as_value(found), _REFUSED) if ranges or isinstance(given, ast.Missing) else found
     if role.single:
         return evaluator.scalar(given)
-    operand = evaluator.ranged(given, role is Role.ARRAY)
+    operand = evaluator.ranged(given, role in (Role.ARRAY, Role.ELEMENTS))
     if role is Role.REFERENCE:
         places = [o for o in options(operand) if isinstance(o, Span)]
         if len(places) == len(options(operand)):
@@ -101,7 +102,7 @@ def with_arguments(evaluator: Evaluator, row: Function, node: ast.Call, argument
         sure=not evaluator.plain or not singles or evaluator.context is Context.ARRAY,
     )
     if any([isinstance(given, Cells) and given.nested for given in arguments]):
-        return Cells.filled(as_value(result), ANY_SHAPE, row.passes)
+        return Cells.filled(as_value(result), ANY_SHAPE, row.array)
     return result
 
 
@@ -133,6 +134,6 @@ def _transfer(row: Function, roles: Sequence[Role], arguments: Sequence[Evaluate
 def _default(row: Function, arguments: Sequence[Evaluated]) -> Evaluated:
     value = row.result
     if row.passes:
-        held = v.join_all(map(as_value, arguments))
+        held = v.join_all(map(as_value, arguments)).only(row.passes)
         value = v.join(v.join(held, stored(held)), value)
     return Cells.filled(value, ANY_SHAPE, bool(value.kinds & k.UNKNOWN)) if row.array else value
