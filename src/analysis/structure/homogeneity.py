@@ -14,8 +14,11 @@ from .strands import STRAYS_IN_A_ROW
 STRAY_SHARE = 0.2
 """At most this share of a range's non-empty cells are exceptions, placeholders apart. A list of five may hold one."""
 
-HOPELESS = 12
-"""This many stretches of constants in a row, none longer than a run of strays, are one list of mixed type."""
+HOPELESS = 16
+"""This many short stretches of constants in a row are one list of mixed type, if they are crumbs on average."""
+
+CRUMB, SHORT = 5, 40
+"""A list this long could hold no exception, and chance alone hardly makes one that long."""
 
 _MEASURES = NUMERIC | {Type.DATE}
 
@@ -121,17 +124,26 @@ def _prevailing_type(counts: dict[Type, int], cells: int) -> Type:
 def _with_hopeless_joined(found: list[Stretch]) -> Iterator[Stretch]:
     def crumb(stretch: Stretch) -> Element | None:
         """What the added domains see in a short stretch of constants. None for any other stretch."""
-        short = stretch.end - stretch.start < 2 * STRAYS_IN_A_ROW and stretch.trait.pattern is None
-        return stretch.trait.element[2:] if short and not any(trait for _, _, trait in stretch.misfits) else None
+        short = stretch.end - stretch.start < SHORT and stretch.trait.pattern is None
+        return (
+            stretch.trait.element[2:]
+            if short and not any(odd and odd.element[1:] != stretch.trait.element[1:] for _, _, odd in stretch.misfits)
+            else None
+        )
 
     for added, group in groupby(found, crumb):
         crumbs = list(group)
-        if added is None or len(crumbs) < HOPELESS:
+        if (
+            added is None
+            or len(crumbs) < HOPELESS
+            or sum(end - start + 1 for start, end, _, _ in crumbs) > CRUMB * len(crumbs)
+        ):
             yield from crumbs
             continue
         gaps: list[Misfit] = []
         position = crumbs[0].start
-        for start, end, _, blanks in crumbs:
+        for start, end, _, misfits in crumbs:
+            blanks = [misfit for misfit in misfits if misfit[2] is None]
             gaps += [(position, start - 1, None), *blanks] if start > position else blanks
             position = end + 1
         mixed = Trait(Type.MIXED, None, None, (Type.MIXED, None, *added), False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..tables.bands import Band
-from ..tables.patch import Page, Patch
+from ..tables.patch import Patch
 from .question import HINT, SIGN, Question
 
 SPARSE = 0.25
@@ -14,9 +14,7 @@ SPARSE = 0.25
 
 @dataclass(slots=True)
 class Edge:
-    page: Page
     patch: Patch
-    column: int
     header: Band
     """The fullest of the first few rows that could name columns."""
     filled: list[Band]

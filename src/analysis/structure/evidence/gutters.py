@@ -6,26 +6,41 @@ from dataclasses import dataclass
 
 from ..shapes import Axis
 from ..tables.bands import leftmost, rightmost
-from ..tables.patch import Page, Patch
+from ..tables.patch import HEAD, Page, Patch
 from .question import HINT, PROOF, SIGN, Question
-
-HEAD = 8
-"""A header is among the first few bands."""
 
 WIDE_GUTTER = 2
 """A spacer is one column. More are usually the room between two things."""
+
+SCREEN_WIDTH = 12
+"""No table has this many empty columns in it."""
+
+
+class Side:
+    """The stripes of columns from the start of a table up to a gutter. Each count is that of the fullest."""
+
+    def __init__(self, patch: Patch) -> None:
+        self.cells = self.labels = self.rows = self.records = 0
+        self.top, self.bottom = patch.top, patch.bottom
+        self.tops: set[int] = set()
+        """The first row of each band."""
+        self.widen(patch)
+
+    def widen(self, patch: Patch) -> None:
+        self.cells |= patch.cells
+        self.labels |= patch.labels
+        self.rows, self.records = max(self.rows, patch.rows), max(self.records, patch.records)
+        self.top, self.bottom = min(self.top, patch.top), max(self.bottom, patch.bottom)
+        self.tops.update([band.top for band in patch.bands])
 
 
 @dataclass(slots=True)
 class Gutter:
     page: Page
-    left: Patch
-    """The columns from the start of the table up to the gutter."""
+    left: Side
     right: Patch
     """The columns from the gutter up to the next one."""
     width: int
-    rows: set[int]
-    """The first rows of the bands of `left`."""
 
 
 parts_tables: Question[Gutter] = Question()
@@ -33,11 +48,11 @@ parts_tables: Question[Gutter] = Question()
 
 @parts_tables.evidence(SIGN)
 def own_labels(gutter: Gutter) -> object:
-    """The right side begins with a column that names its rows, and the left side has values of its own."""
+    """The right side begins with a column that names its rows, and the left side has as many values of its own."""
     right = gutter.right
     first = 1 << leftmost(right.cells)
-    named = sum(band.height for band in right.bands if (band.words | band.periods) & first and band.figures & ~first)
-    return gutter.left.records and 2 * named > right.records
+    named = sum([band.height for band in right.bands if (band.words | band.periods) & first and band.figures & ~first])
+    return 2 * named > right.records and gutter.left.records
 
 
 @parts_tables.evidence(PROOF)
@@ -49,17 +64,11 @@ def same_first_header(gutter: Gutter) -> object:
     return name and name == text(head.top, leftmost(left.cells))
 
 
-@parts_tables.evidence(-HINT)
-def same_rows(gutter: Gutter) -> object:
-    """The right side has figures but no labels, and ends where the labels on the left do."""
-    left, right = gutter.left, gutter.right
-    return right.records and left.labels and not right.labels and left.bottom == right.bottom
-
-
 @parts_tables.evidence(SIGN)
 def other_rows(gutter: Gutter) -> object:
     """Many rows of the right side have nothing to their left."""
-    alone = sum(band.height for band in gutter.right.bands if band.top not in gutter.rows and not band.is_caption)
+    tops = gutter.left.tops
+    alone = sum([band.height for band in gutter.right.bands if band.top not in tops and not band.is_caption])
     return 3 * alone > gutter.right.rows
 
 
@@ -67,9 +76,8 @@ def other_rows(gutter: Gutter) -> object:
 def much_shorter(gutter: Gutter) -> object:
     """The right side fills few of the rows."""
     left, right = gutter.left, gutter.right
-    return 2 * (right.bottom - right.top + 1) < left.bottom - left.top + 1 and 2 * (right.records or right.rows) < (
-        left.records or left.rows
-    )
+    short = 2 * (right.bottom - right.top + 1) < left.bottom - left.top + 1
+    return short and 2 * (right.records or right.rows) < (left.records or left.rows)
 
 
 @parts_tables.evidence(SIGN)
@@ -78,9 +86,9 @@ def margin_text(gutter: Gutter) -> object:
     return 3 * gutter.left.rows < gutter.right.rows
 
 
-@parts_tables.evidence(HINT)
-def wide_gutter(gutter: Gutter) -> object:
-    return gutter.width >= WIDE_GUTTER and gutter.left.cells.bit_count() > 1 and gutter.right.cells.bit_count() > 1
+@parts_tables.evidence(SIGN)
+def far_aside(gutter: Gutter) -> object:
+    return gutter.width >= SCREEN_WIDTH
 
 
 @parts_tables.evidence(-HINT)
@@ -102,3 +110,18 @@ def reads_own_row(gutter: Gutter) -> object:
     """A column of formulas on the right works on the same rows of the left."""
     left, right, page = gutter.left, gutter.right, gutter.page
     return page.lists.linked(page.region(right.top, right.bottom, right.cells), leftmost(left.cells))
+
+
+@parts_tables.evidence(-HINT)
+def same_rows(gutter: Gutter) -> object:
+    """The right side has figures but no labels, and ends where the labels on the left do."""
+    left, right = gutter.left, gutter.right
+    return right.records and left.labels and not right.labels and left.bottom == right.bottom
+
+
+@parts_tables.evidence(HINT)
+def wide_before_text(gutter: Gutter) -> object:
+    """The gutter is wide, and has several columns on its left and several columns of text on its right."""
+    left, right = gutter.left, gutter.right
+    several = left.cells.bit_count() > 1 and right.words.bit_count() > 1
+    return gutter.width >= WIDE_GUTTER and several and 2 * right.records < right.rows

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from ..shapes import Axis
 from ..tables.bands import Band, leftmost, most, stripes
 from ..tables.patch import Page, Patch
-from .question import PROOF, SIGN, Question
+from .question import HINT, PROOF, SIGN, Question
 
 SHORTEST_COUNT = 3
 """Fewer numbers than this rise evenly by chance."""
@@ -95,23 +95,6 @@ def counts_columns(heading: Heading) -> object:
     return all(map(str.isdecimal, texts)) and all(int(b) == int(a) + 1 for a, b in pairwise(texts))
 
 
-@is_header.evidence(PROOF)
-def frozen_above_names(heading: Heading) -> object:
-    """The frozen pane holds it, and ends further down in a row that names the figures."""
-    last = heading.page.grid.sheet.frozen[0]
-    return any(band.bottom == last and most(band.words, heading.body.figures) for band in heading.below)
-
-
-@is_header.evidence(SIGN)
-def names_follow(heading: Heading) -> object:
-    """It is no record, and the next row names the figures."""
-    row, figures = heading.row, heading.body.figures
-    follows = heading.below and heading.below[0].is_heading and heading.below[0].top == row.bottom + 1
-    return (
-        follows and not most(row.figures, figures) and most(heading.below[0].words | heading.below[0].periods, figures)
-    )
-
-
 @is_header.evidence(SIGN)
 def empty_corner(heading: Heading) -> object:
     """The first row has no label though the rows below have, and it stands over most of their figures."""
@@ -128,3 +111,8 @@ def attribute_of_series(heading: Heading) -> object:
     corner = 1 << leftmost(row.cells)
     dated = heading.above and row.words & corner and last.periods & corner
     return dated and any(band.words == band.cells == row.cells for band in heading.below)
+
+
+@is_header.evidence(HINT)
+def ends_frozen_pane(heading: Heading) -> object:
+    return heading.row.top == heading.page.grid.sheet.frozen[0] and heading.row.is_heading and heading.values

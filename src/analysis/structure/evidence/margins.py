@@ -13,9 +13,6 @@ SENTENCE = 60
 """Text longer than this is prose. Headers and labels are nearly always shorter."""
 
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]", re.DOTALL)
-_CAPTION = re.compile(
-    r"(tab(le|leau|la|ela|elle|ella)|fig(ure|ura|\.)|cuadro|таблица|جدول|図?表) ?\W?[a-z]{0,3}\W?\d", re.I
-)
 _FOOTNOTE = re.compile(r"[(\[（]?[\w*†‡]{1,2}[)\]）]|[*†‡#!※]|\w+ ?[:：]")
 
 
@@ -84,34 +81,6 @@ def key_and_value(margin: Margin) -> object:
     return row.cells.bit_count() <= 2 and margin.page.text(row).endswith((":", "："))
 
 
-@is_title.evidence(SIGN)
-def above_a_banner(margin: Margin) -> object:
-    """The next row is one text merged across the table, and no figures come before it."""
-    inner, core = margin.inner, margin.core
-    banner = inner.is_caption and inner.cover & 1 << leftmost(core.cells) and most(inner.cover, core.cells)
-    return banner and not most(margin.row.cells, core.cells)
-
-
-@is_title.evidence(SIGN)
-def sparse_figures(margin: Margin) -> object:
-    """A few figures stand above a full row of names."""
-    row, inner = margin.row, margin.inner
-    return (
-        row.figures
-        and not inner.figures
-        and 2 * row.cells.bit_count() < inner.words.bit_count()
-        and row.cover == row.cells
-    )
-
-
-@is_title.evidence(SIGN)
-def split_banner(margin: Margin) -> object:
-    """Two cells at the two ends, with nothing between them: a title in two languages, or a title and a unit."""
-    row, core = margin.row, margin.core
-    ends = row.cover & 1 << leftmost(core.cells) and row.cover >> rightmost(core.cover)
-    return row.cells.bit_count() == 2 and ends and (core.cells & ~row.cover).bit_count() > 1
-
-
 @is_title.evidence(-HINT)
 def heads_one_column(margin: Margin) -> object:
     """A short text stands right on the first of several value columns."""
@@ -132,13 +101,6 @@ def spans_columns(margin: Margin) -> object:
     """It is merged over some of the value columns, as the upper row of a header is."""
     row = margin.row
     return row.cover != row.cells and not margin.at_left and not margin.gap
-
-
-@is_title.evidence(-HINT)
-def styled_as_header(margin: Margin) -> object:
-    """It stands right on the header, and has its frame."""
-    row, grid = margin.row, margin.page.grid
-    return not margin.gap and not margin.at_left and "top" in grid.style(row.top, leftmost(row.cells)).borders
 
 
 @is_title.evidence(-PROOF)
@@ -170,19 +132,35 @@ def last_entry(margin: Margin) -> object:
     return not margin.gap and not margin.core.records and len(margin.page.text(margin.row)) <= SENTENCE
 
 
-@is_note.evidence(SIGN)
-def lone_figure(margin: Margin) -> object:
-    """One figure without a label, under a wide table that it does not add up."""
-    row, core = margin.row, margin.core
-    alone = row.cells.bit_count() == 1 and not row.words and core.cells.bit_count() > 3 and row.height == 1
-    return (
-        alone
-        and not margin.page.lists.totals(row.top, row.cells, core.top, core.bottom)
-        and not row.cells & 1 << leftmost(core.cells)
+@is_title.evidence(SIGN)
+def outside_the_frame(margin: Margin) -> object:
+    """A sparse row with no border or fill stands on a row that has a top border."""
+    row, inner, style = margin.row, margin.inner, margin.page.grid.style
+    if (
+        row.shaded
+        or most(row.cells, margin.core.cells)
+        or "top" not in style(inner.top, rightmost(inner.cells)).borders
+    ):
+        return False
+    return not any(
+        style(row.top, column).borders - {"bottom"} for column in (leftmost(row.cells), rightmost(row.cells))
     )
 
 
-@is_title.evidence(PROOF)
-def numbered_caption(margin: Margin) -> object:
-    """It begins as `Table 3.1` or `Figure A2` do."""
-    return margin.row.cells.bit_count() <= 3 and _CAPTION.match(margin.page.text(margin.row))
+@is_note.evidence(-PROOF)
+def one_more_label(margin: Margin) -> object:
+    """A short name follows the row labels directly, in their style: a record with no values yet."""
+    row, inner, style = margin.row, margin.inner, margin.page.grid.style
+    if margin.gap or not row.is_caption or not row.cells & margin.core.labels & inner.words or row.cover != row.cells:
+        return False
+    text, column = margin.page.text(row), leftmost(row.cells)
+    plain = len(text) < SENTENCE / 3 and not _FOOTNOTE.match(text) and text[:1].isalpha() and not text.endswith(".")
+    return plain and style(row.top, column) == style(inner.bottom, column)
+
+
+@is_title.evidence(SIGN)
+def split_banner(margin: Margin) -> object:
+    """Two cells at the two ends, with nothing between them: a title in two languages, or a title and a unit."""
+    row, core = margin.row, margin.core
+    ends = row.cover & 1 << leftmost(core.cells) and row.cover >> rightmost(core.cover)
+    return row.cells.bit_count() == 2 and ends and (core.cells & ~row.cover).bit_count() > 1

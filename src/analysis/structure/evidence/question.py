@@ -7,7 +7,7 @@ from typing import Final, Generic, TypeVar
 
 Case = TypeVar("Case")
 
-# What a piece of evidence counts for. Two of one grade outweigh one of the next only where they equal it.
+# What a piece of evidence counts for. Two of one grade weigh as much as one of the next.
 HINT: Final = 1
 SIGN: Final = 2
 PROOF: Final = 4
@@ -29,7 +29,9 @@ class Question(Generic[Case]):
         return register
 
     def __call__(self, case: Case) -> bool:
-        return sum([weight for test, weight in self.weights.items() if test(case)]) > 0
+        weights = self.weights.items()
+        votes = sum([weight for test, weight in weights if weight > 0 and test(case)])
+        return votes > 0 and votes + sum([weight for test, weight in weights if weight < 0 and test(case)]) > 0
 
     def reasons(self, case: Case) -> list[str]:
         """The names of the evidence that holds, for and against."""

@@ -9,8 +9,8 @@ from ....formula import Region
 from ..evidence.headers import Heading, is_header
 from ..shapes import Table
 from .bands import Band, leftmost, most, rightmost, span, stripes
-from .cutting import Piece
 from .patch import Page, Patch
+from .trimming import Piece
 
 TALLEST_HEADER = 12
 """Statistical tables stack up to ten rows of names, units and codes."""

@@ -8,16 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import pairwise
 from operator import or_
-from typing import NamedTuple
 
-from ....formula import Region
-from ..evidence.asides import Edge, is_aside
-from ..evidence.gutters import Gutter, parts_tables
-from ..evidence.margins import Margin, is_note, is_title
+from ..evidence.gutters import Gutter, Side, parts_tables
 from ..evidence.seams import Seam, starts_table
-from .bands import Band, deal, rightmost, stripes
+from .bands import Band, deal, leftmost, rightmost, span, stripes
 from .patch import Page, Patch
+from .trimming import Piece, trim
 
 DEEPEST = 4
 """How often cuts may alternate. Sheets nest no deeper, and a bound keeps the time linear."""
@@ -28,41 +26,38 @@ TIER_GAP = 2
 LOOKAHEAD = 4
 """How many bands after a row are enough to see what it begins."""
 
-
-class Piece(NamedTuple):
-    """The rows of what may be a table, and those trimmed from above and below it."""
-
-    patch: Patch
-    before: Sequence[Band]
-    after: Sequence[Band]
-
-    def region(self, page: Page) -> Region:
-        """A header may be merged past the last cell. A section row merged past it says nothing."""
-        patch = self.patch
-        columns = patch.cells
-        for band in patch.bands if patch.cover != columns else ():
-            columns |= 0 if band.is_caption else band.cover
-        return page.region(patch.top, patch.bottom, columns)
+WIDEST_FOLD = 12
+"""Only narrow lists are folded into several side by side."""
 
 
-def cut(page: Page, bands: list[Band], depth: int = DEEPEST) -> Iterator[Piece]:
+def cut(page: Page, bands: list[Band]) -> Iterator[Piece]:
     """Pieces whose rectangles are disjoint."""
-    tiers = (
-        [tier for tier, _ in _stacked(page, bands, TIER_GAP)]
-        if depth == DEEPEST and len(_stripes(bands)) > 1
-        else [bands]
-    )
-    for side in (side for tier in tiers for side in _side_by_side(page, tier)):
-        for part in _stacked(page, side, 0):
-            piece = _trimmed(page, *part)
+    tiers = [tier for tier, _ in _stacked(page, bands, TIER_GAP)] if len(_stripes(bands)) > 1 else [bands]
+    for tier in tiers:
+        yield from _cut(page, _side_by_side(page, tier), DEEPEST)
+
+
+def _cut(page: Page, sides: list[list[Band]], depth: int) -> Iterator[Piece]:
+    for side in sides:
+        for bands, core in _stacked(page, side, 0):
+            piece = trim(page, bands, core)
             patch = piece.patch
-            if depth and patch.bands != side and len(list(stripes(patch.cover))) > 1:
-                for inner in cut(page, patch.bands, depth - 1):
-                    before = inner.before or (piece.before if inner.patch.top == patch.top else ())
-                    after = inner.after or (piece.after if inner.patch.bottom == patch.bottom else ())
-                    yield Piece(inner.patch, before, after)
-            else:
+            parts = _side_by_side(page, patch.bands) if depth and patch.bands != side else [patch.bands]
+            if depth and len(parts) == 1:
+                parts = _folded(page, patch)
+            if len(parts) == 1:
                 yield piece
+                continue
+            for inner, before, after in _cut(page, parts, depth - 1):
+                before = before or _beside(piece.before, inner) if inner.top == patch.top else before
+                after = after or _beside(piece.after, inner) if inner.bottom == patch.bottom else after
+                yield Piece(inner, before, after)
+
+
+def _beside(captions: Sequence[Band], patch: Patch) -> list[Band]:
+    """The captions of tables side by side that start within the columns of one."""
+    columns = span(leftmost(patch.cells), rightmost(patch.cells))
+    return [band.within(columns) for band in captions if band.cells & columns]
 
 
 def _stripes(bands: list[Band]) -> list[tuple[int, int]]:
@@ -70,39 +65,32 @@ def _stripes(bands: list[Band]) -> list[tuple[int, int]]:
 
 
 def _side_by_side(page: Page, bands: list[Band]) -> list[list[Band]]:
+    """The bands cut at the gutters that part tables."""
     edges = _stripes(bands)
     if len(edges) < 2:
         return [bands]
-    parts = [Patch(part) for part in deal(bands, [left for left, _ in edges])]
-    lefts = [edges[0][0]]
-    table = Side(parts[0])
-    for at in range(1, len(parts)):
-        if not parts[at].bands:
-            continue
-        if not table.patch.bands or parts_tables(
-            Gutter(page, table.patch, parts[at], edges[at][0] - edges[at - 1][1] - 1, table.rows)
-        ):
-            lefts.append(edges[at][0])
-            table = Side(parts[at])
+    dealt = zip(edges, deal(bands, [left for left, _ in edges]), strict=True)
+    parts = [(left, right, Patch(part)) for (left, right), part in dealt if part]
+    lefts, table = [edges[0][0]], Side(parts[0][2])
+    for (_, end, _), (start, _, part) in pairwise(parts):
+        if parts_tables(Gutter(page, table, part, start - end - 1)):
+            lefts.append(start)
+            table = Side(part)
         else:
-            table.widen(parts[at])
-    return [part for part in deal(bands, lefts) if part] if len(lefts) > 1 else [bands]
+            table.widen(part)
+    return deal(bands, lefts) if len(lefts) > 1 else [bands]
 
 
-class Side:
-    """The columns left of a gutter. Its fullest stripe stands for it."""
-
-    def __init__(self, patch: Patch) -> None:
-        self.patch = patch
-        self.rows = {band.top for band in patch.bands}
-
-    def widen(self, patch: Patch) -> None:
-        own = self.patch
-        self.rows.update(band.top for band in patch.bands)
-        if patch.rows > 2 * own.rows:
-            own.bands = patch.bands
-        own.cells |= patch.cells
-        own.rows, own.records = max(own.rows, patch.rows), max(own.records, patch.records)
+def _folded(page: Page, patch: Patch) -> list[list[Band]]:
+    """Tables side by side with no gutter, which show by a header that repeats from its very first name."""
+    head, text = patch.bands[0], page.grid.text
+    left, stop = leftmost(patch.cells), rightmost(patch.cells) + 1
+    if head.words == patch.cover == span(left, stop - 1):
+        for width in range(2, min(WIDEST_FOLD, (stop - left) // 2) + 1):
+            repeats = (text(head.top, at) == text(head.top, at - width) for at in range(left + width, stop))
+            if (stop - left) % width == 0 and all(repeats) and text(head.top, left) != text(head.top, left + 1):
+                return deal(patch.bands, range(left, stop, width))
+    return [patch.bands]
 
 
 def _stacked(page: Page, bands: list[Band], least_gap: int) -> Iterator[tuple[list[Band], Patch]]:
@@ -111,7 +99,7 @@ def _stacked(page: Page, bands: list[Band], least_gap: int) -> Iterator[tuple[li
     start = stop = gap = 0  # the table so far is bands[start:stop], with the captions that lead it
     for at, row in enumerate(bands):
         if at:
-            gap = max(gap, _gap(page, bands[at - 1], row))
+            gap = max(gap, page.gap(bands[at - 1], row))
         if row.is_caption:
             continue
         if above.bands and gap >= least_gap and (gap or at > stop or row.is_heading):
@@ -126,46 +114,6 @@ def _stacked(page: Page, bands: list[Band], least_gap: int) -> Iterator[tuple[li
         yield bands[start:], above
 
 
-def _gap(page: Page, upper: Band, lower: Band) -> int:
-    """The empty rows between two bands. Rows that a cell is merged down into are not empty."""
-    gap = lower.top - upper.bottom - 1
-    return gap and max(0, lower.top - page.grid.reach(upper.bottom, upper.cells) - 1)
-
-
 def _parting(bands: list[Band], stop: int, at: int) -> int:
     """Captions between two tables are notes of the first up to the widest gap, and then titles of the second."""
     return max(range(stop, at + 1), key=lambda index: bands[index].top - bands[index - 1].bottom)
-
-
-def _trimmed(page: Page, bands: list[Band], core: Patch) -> Piece:
-    first, last = 0, len(bands) - 1
-    while last > first and is_note(
-        Margin(page, bands[last], bands[last - 1], _gap(page, bands[last - 1], bands[last]), core)
-    ):
-        last -= 1
-    while first < last and is_title(
-        Margin(page, bands[first], bands[first + 1], _gap(page, bands[first], bands[first + 1]), core)
-    ):
-        first += 1
-    inside = bands[first : last + 1]
-    patch = core if inside == core.bands else Patch(inside)
-    columns = _without_asides(page, patch)
-    if columns == patch.cover:
-        return Piece(patch, bands[:first], bands[last + 1 :])
-    kept = [band.within(columns) for band in inside if band.cells & columns]
-    return Piece(Patch(kept), bands[:first], bands[last + 1 :])
-
-
-def _without_asides(page: Page, patch: Patch) -> int:
-    """The columns that are left once those right of the header have been judged."""
-    columns = patch.cover
-    header = max(patch.bands[:LOOKAHEAD], key=lambda band: band.is_heading * band.cover.bit_count())
-    for _ in range(LOOKAHEAD if header.is_heading and not header.is_caption else 0):
-        column = rightmost(columns & patch.cells)
-        if column <= rightmost(header.cover):
-            break
-        filled = [band for band in patch.bands if band.cover >> column & 1]
-        if not is_aside(Edge(page, patch, column, header, filled)):
-            break
-        columns &= (1 << column) - 1
-    return columns

@@ -14,8 +14,9 @@ from ..evidence.tables import Candidate, is_table
 from ..shapes import Table
 from .anatomy import FARTHEST_CAPTION, dissect
 from .bands import Band, find_bands, span
-from .cutting import Piece, cut
+from .cutting import cut
 from .patch import Page, Patch
+from .trimming import Piece
 
 
 def group(page: Page, declared: Sequence[DeclaredTable]) -> list[Table]:

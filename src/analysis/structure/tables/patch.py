@@ -10,6 +10,9 @@ from ..grid import Grid
 from ..ties import Lists
 from .bands import Band, leftmost, rightmost
 
+HEAD = 6
+"""A header is among this many first bands."""
+
 
 @dataclass(frozen=True, slots=True)
 class Page:
@@ -21,6 +24,11 @@ class Page:
     def text(self, band: Band) -> str:
         """The first word of a band's first row."""
         return self.grid.text(band.top, leftmost(band.words)) if band.words else ""
+
+    def gap(self, upper: Band, lower: Band) -> int:
+        """The empty rows between two bands. Rows that a cell is merged down into are not empty."""
+        gap = lower.top - upper.bottom - 1
+        return gap and max(0, lower.top - self.grid.reach(upper.bottom, upper.cells) - 1)
 
     def region(self, top: int, bottom: int, columns: int) -> Region:
         return Region(self.grid.sheet.name, top, leftmost(columns), bottom, rightmost(columns))
