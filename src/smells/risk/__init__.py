@@ -1,0 +1,1 @@
+"""What makes a workbook fragile, whether or not it is right today."""

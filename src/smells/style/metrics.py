@@ -1,0 +1,52 @@
+"""What can be measured of a formula alone. The page of the rule that uses a metric defines it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...analysis.program.precedents import variable_name
+from ...formula import ast
+from ..inventory import Inventory
+
+
+class Metrics(NamedTuple):
+    operations: int
+    references: int
+    conditionals: int
+    depth: int
+    """How deep calls and operations nest: 0 for `=A1`, 2 for `=SUM(A1:A9)*2`."""
+
+
+def measure(tree: ast.Node | None) -> Metrics:
+    """All 0 for text that did not parse."""
+    parts = Inventory(tree)
+    return Metrics(operations(parts), references(parts), conditionals(parts), parts.depth)
+
+
+def operations(parts: Inventory) -> int:
+    """Function calls and operators."""
+    return len(parts.calls) + len(parts.unaries) + sum([len(run.operators) for run in parts.operations])
+
+
+def references(parts: Inventory) -> int:
+    """Distinct cells, ranges, names and table references."""
+    count = len({(node.rows, node.columns, node.prefix) for node in parts.references})
+    if parts.names:
+        variables = {variable_name(node) for call in parts.calls for node in _declared(call)} - {None}
+        count += len({node for node in parts.names if variable_name(node) not in variables})
+    return count
+
+
+def conditionals(parts: Inventory) -> int:
+    """Tests that choose between results."""
+    count = 0
+    for call in parts.calls:
+        if call.name in ("IF", "IFERROR", "IFNA"):
+            count += 1
+        elif call.name in ("IFS", "SWITCH"):
+            count += (len(call.arguments) - (call.name == "SWITCH")) // 2
+    return count
+
+
+def _declared(call: ast.Call) -> tuple[ast.Node, ...]:
+    return call.arguments[:-1:2] if call.name == "LET" else call.arguments[:-1] if call.name == "LAMBDA" else ()
