@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import struct
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -20,8 +21,14 @@ if TYPE_CHECKING:
 WorkbookSource: TypeAlias = "str | os.PathLike[str] | bytes | IO[bytes] | openpyxl.Workbook"
 
 _ZIP = b"PK"
-_COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 _OPEN_DOCUMENT_SHEET = b"application/vnd.oasis.opendocument.spreadsheet"
+
+# The header of a compound file. It lists the first 109 sectors of the allocation table, which cover 7 MB.
+_COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
+_HEADER_BYTES = 512
+_SECTOR_SHIFT = 30
+_TABLE_SECTORS = "<76x109i"
+_FREE = b"\xff\0"
 
 
 @contextmanager
@@ -112,11 +119,27 @@ def _compound_format(file: IO[bytes]) -> str:
     def has_stream(name: str) -> bool:
         return f"{name}\0".encode("utf-16-le") in data
 
+    if _is_cut_short(data):
+        raise WorkbookError("the file is truncated: it ends before its last sector")
     if has_stream("EncryptedPackage"):
         raise WorkbookError(ENCRYPTED)
     if not any(map(has_stream, ("Workbook", "WORKBOOK", "workbook", "Book", "BOOK"))):
-        raise WorkbookError("not a workbook: it is another kind of Office file, or a truncated xls file")
+        raise WorkbookError("not a workbook: it is another kind of Office file")
     return "xls"
+
+
+def _is_cut_short(data: bytes) -> bool:
+    """Whether a compound file's allocation table uses sectors past its end. LibreOffice would read what is left."""
+    if len(data) < _HEADER_BYTES:
+        return True
+    size = 4096 if data[_SECTOR_SHIFT] == 12 else 512
+    sectors = (len(data) - 1) // size  # after the header; the last may be short
+    for page, sector in enumerate(struct.unpack_from(_TABLE_SECTORS, data)):
+        if sector >= 0:
+            entries = data[(sector + 1) * size : (sector + 2) * size]
+            if sector >= sectors or entries[max(4 * sectors - page * size, 0) :].strip(_FREE):
+                return True
+    return False
 
 
 def _converted(file: IO[bytes], extension: str) -> Package:

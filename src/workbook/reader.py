@@ -68,11 +68,16 @@ def read_workbook(source: WorkbookSource, *, progress: Progress | None = None) -
     )
 
 
+def _named_tabs(root: Element) -> Iterator[tuple[str, Element]]:
+    """LibreOffice writes a sheet that is linked to another file with no name."""
+    for number, tab in enumerate(root.iterfind("{*}sheets/{*}sheet"), 1):
+        yield unescape(tab.get("name", "")) or f"Unnamed{number}", tab
+
+
 def _tabs(root: Element, links: dict[str, Relationship]) -> Iterator[_Tab]:
     """The worksheets. Chart, dialog and macro sheets are left out, and so are the tabs of old code modules."""
     seen = set()
-    for tab in root.iterfind("{*}sheets/{*}sheet"):
-        name = unescape(tab.get("name", ""))
+    for name, tab in _named_tabs(root):
         if name in seen:
             raise WorkbookError(f"the file is damaged: two sheets are named {name!r}")
         seen.add(name)
@@ -86,7 +91,7 @@ def _tabs(root: Element, links: dict[str, Relationship]) -> Iterator[_Tab]:
 
 
 def _names(root: Element) -> Iterator[DefinedName]:
-    scopes = {index: unescape(tab.get("name", "")) for index, tab in enumerate(root.iterfind("{*}sheets/{*}sheet"))}
+    scopes = {index: name for index, (name, _) in enumerate(_named_tabs(root))}
     for name in root.iterfind("{*}definedNames/{*}definedName"):
         scope = integer(name, "localSheetId", -1)
         if scope < 0 or scope in scopes:

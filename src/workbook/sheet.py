@@ -81,6 +81,7 @@ class Sheet:
     styles: NDArray[np.int32]
     """An index into `Workbook.styles`."""
     strings: Sequence[str]
+    """The workbook's distinct texts, so that equal texts have equal `numbers`. The first is the empty text."""
     sources: Sequence[Source] = ()
     hidden: bool = False
     merges: Sequence[Region] = ()
@@ -127,7 +128,8 @@ class Sheet:
         starts = self.keys.searchsorted(lines + top)
         counts = self.keys.searchsorted(lines + (bottom + 1)) - starts
         ends = counts.cumsum()
-        return np.arange(ends[-1]) + (starts - ends + counts).repeat(counts)
+        indexes: NDArray[np.intp] = np.arange(ends[-1]) + (starts - ends + counts).repeat(counts)
+        return indexes
 
     def value(self, index: int) -> Scalar | None:
         """The saved value of the cell at an index."""

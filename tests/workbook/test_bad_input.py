@@ -18,7 +18,7 @@ from sheetlattice.formula.errors import ErrorValue
 from sheetlattice.workbook import WorkbookError, limits, read_workbook
 
 GOOD = zipped(parts("<row><c><v>1</v></c></row>"))
-COMPOUND = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)
+COMPOUND = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(68) + b"\xff" * 436
 
 
 def refusal(source):
@@ -43,7 +43,8 @@ BAD = {
     "not a workbook": b"a,b\n1,2\n",
     "zip archive of something else": zipped({"notes.txt": "hello"}),
     "another kind of Office file": zipped(parts() | {"xl/workbook.xml": "<document/>"}),
-    "or a truncated xls": COMPOUND + "WordDocument\0".encode("utf-16-le"),
+    "ends before its last sector": COMPOUND[:100],
+    "it is another kind": COMPOUND + "WordDocument\0".encode("utf-16-le"),
     "is missing": zipped({name: xml for name, xml in parts().items() if name != SHEET}),
     "has no part": zipped(parts(tabs='<sheet name="a&#10;b" r:id="rId9"/>')),
     "two sheets are named": zipped(parts(tabs='<sheet name="S" r:id="rId1"/>')),
