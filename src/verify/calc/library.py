@@ -1,0 +1,103 @@
+"""The `formulas` library's operators and functions, called with this package's values."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...domains.interval import SMALLEST
+from ...formula import ErrorValue, Scalar
+
+Grid = NDArray[np.object_]
+"""The values of a range or an array, in two dimensions and in the library's own terms."""
+
+Concrete = Scalar | Grid | None
+
+
+class CalcUnavailable(ImportError):
+    """The extra `calc` is not installed."""
+
+
+class Uncomputable(Exception):
+    """A formula needs something that the library or the bridge does not have."""
+
+
+def calc_available() -> bool:
+    return find_spec("formulas") is not None
+
+
+class Library:
+    def __init__(self) -> None:
+        import schedula
+        from formulas.functions import COMPILING, Array, date, get_functions
+        from formulas.functions.operators import OPERATORS
+        from formulas.tokens.operand import Error
+
+        self.blank, self._compiling, self._array = schedula.EMPTY, COMPILING, Array
+        self._functions = {**get_functions(), **OPERATORS}
+        self._theirs = {ErrorValue(code): error for code, error in Error.errors.items()}
+        self._ours = {id(error): ours for ours, error in self._theirs.items()}
+        self.dated = frozenset(date.FUNCTIONS) | {"TEXT"}
+        """The functions that take day 1 to be in 1900."""
+
+    def apply(self, name: str, arguments: Sequence[Concrete]) -> Concrete:
+        """A function, or an operator. The signs before an operand are `U-` and `U+`."""
+        code, given = self._functions.get(name), [self.theirs(argument) for argument in arguments]
+        if isinstance(code, dict):
+            extras = list(code.get("extra_inputs", ()))
+            code = code["function"] if extras in ([], [self._compiling]) else None
+            given = [False] * len(extras) + given
+        if code is None:
+            raise Uncomputable(f"the formulas library has no {name}")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                result = code(*given)
+        except Exception as error:  # it has no common base for what it raises
+            raise Uncomputable(f"the formulas library failed in {name}") from error
+        array = np.asarray(result, object)
+        if array.size == 1:
+            return self.ours(array.item())
+        if array.ndim > 2 or not array.size:
+            raise Uncomputable(f"{name} gave no rectangle")
+        grid: Grid = np.atleast_2d(array).view(self._array)
+        return grid
+
+    def grid(self, rows: Sequence[Sequence[Scalar | None]]) -> Grid:
+        grid: Grid = np.array([[self.theirs(value) for value in row] for row in rows], object).view(self._array)
+        return grid
+
+    def theirs(self, value: Concrete) -> Any:
+        if isinstance(value, ErrorValue):
+            if value not in self._theirs:
+                raise Uncomputable(f"the formulas library has no {value}")
+            return self._theirs[value]
+        return self.blank if value is None else value
+
+    def ours(self, value: Any) -> Scalar | None:
+        if isinstance(value, np.ndarray | np.generic) and value.size == 1:
+            return self.ours(value.item())
+        if value is self.blank:
+            return None
+        if id(value) in self._ours:
+            return self._ours[id(value)]
+        if type(value) in (str, bool):
+            plain: str | bool = value
+            return plain
+        if isinstance(value, int | float) and abs(value) < math.inf and abs(value) < 2**1024:
+            return float(value) if abs(value) >= SMALLEST else 0.0
+        raise Uncomputable("the formulas library gave something that no cell can hold")
+
+
+@cache
+def library() -> Library:
+    try:
+        return Library()
+    except ImportError:
+        raise CalcUnavailable("computing values needs the extra calc: pip install 'sheetlattice[calc]'") from None
