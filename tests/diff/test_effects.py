@@ -7,6 +7,7 @@ import sheetlattice
 from books import book
 from click.testing import CliRunner
 from sheetlattice.app.cli import main
+from sheetlattice.serialize.changes import diff_text
 
 ORDERS = {
     "A1": [["Item", "Qty", "Net", "Label"]],
@@ -61,7 +62,7 @@ def test_a_finding_that_only_shifts_is_neither():
 @pytest.fixture
 def run(tmp_path):
     (tmp_path / "old.xlsx").write_bytes(version())
-    (tmp_path / "new.xlsx").write_bytes(version(ORDERS | {"C9": "line\none"}))
+    (tmp_path / "new.xlsx").write_bytes(version(ORDERS | {"C9": 500}))
     (tmp_path / "text.xlsx").write_text("not a workbook")
 
     def run(old, new, *options):
@@ -77,9 +78,14 @@ def test_the_command_exits_with_1_only_for_an_edit_outside(run):
     result = run("old.xlsx", "new.xlsx", "--allow", "Orders!B:B")
     lines = result.stdout.splitlines()
     assert result.exit_code == 1
-    assert lines[1].endswith('=B9*Rate -> "line one"')
+    assert lines[1].endswith("=B9*Rate -> 500")
     assert {"    reaches Report!A1", "    not allowed: Orders!C9"} <= set(lines)
     assert lines[-1].startswith("not compared:")
+
+
+def test_text_from_a_cell_stays_on_its_line():
+    diff = sheetlattice.diff(version(), version(ORDERS | {"F1": 'a"\nnothing outside the allowed ranges'}))
+    assert diff_text(diff, effects=False).splitlines()[1].endswith('"a\\" nothing outside the allowed ranges"')
 
 
 def test_json(run):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ...analysis.model import Model
+from ...analysis.room import room
 from ...formula import Region
 from ...smells import Category, Finding, Settings, lint
 from .allowance import allowed_regions, beyond, find_outside
@@ -15,6 +16,7 @@ from .findings import unmatched_findings
 from .outputs import Outputs
 
 
+@room()
 def compare(old: Model, new: Model, allow: Sequence[str | Region] = ()) -> Diff:
     """What changed from one version to the next. `allow` is where edits were expected, in the old coordinates."""
     comparison = Comparison(old, new)
@@ -35,6 +37,7 @@ class Diff:
         """The cells of the old version that a change touches and no range allows."""
         return beyond(change, self.allowed)
 
+    @room()
     def outputs(self, change: Change) -> list[Region]:
         """The formula cells of the new version that the change can affect, and that no other formula reads."""
         return self._outputs.of(change)
