@@ -34,12 +34,16 @@ LONGEST_FIGURE = 24
 
 _PERIOD = re.compile(r"(19|20)\d\d( ?[-/–] ?\d{1,4}){0,2}( ?\(?[a-z*]\)?)?|\d\d?[./-]\d\d?[./-](19|20)?\d\d")
 _FIGURE = re.compile(r"[-+−–△▲<>≤≥~(\[*$£€¥ ]*[.,]?\d[\d\s.,'’٫٬]*(e[-+]?\d+)?[%‰)\]*!†‡$£€¥ ]*(\(\w\)|[eprb])?")
-_PLACEHOLDER = re.compile(r"[\W_]+|[(\[]\w{1,2}[)\]]|[xsc]|n[./ ]?[acdprs]\.?|#n/a|nil|null|nan|tb[acd]")
+_PLACEHOLDER = re.compile(r"[\W_]+|[(\[]\w{1,2}[)\]]|n[./ ]?[acdprs]\.?|#n/a|nil|null|nan|tb[acd]")
+_SUPPRESSED = ("x", "X", "s", "c")  # what statistical offices print for a figure that is secret or confidential
 
 
 @lru_cache(maxsize=1 << 14)
 def text_role(text: str) -> int:
-    text = text.strip().lower()
+    text = text.strip()
+    if text in _SUPPRESSED:
+        return PLACEHOLDER
+    text = text.lower()
     if not text:
         return SPACE
     if len(text) > LONGEST_FIGURE:

@@ -88,7 +88,7 @@ class Lists:
         for read in self._program.precedents(block).reads:
             if read.sheet == own.sheet and read.rows[0] != read.rows[1]:
                 image = read.over(own)
-                above = image.bottom < own.top and image.left == own.left and image.right == own.right
+                above = image.top < image.bottom < own.top and image.left == own.left and image.right == own.right
                 if above and block.pattern and block.pattern.functions & _FOLDS:
                     return image
         return None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ....formula import Region
 from ....workbook.sheet import CONSTANT
@@ -32,7 +33,7 @@ class Counts(NamedTuple):
 
 class Grain(NamedTuple):
     values: Region
-    """The table without its header and row labels."""
+    """The table without its header, row labels and closing total."""
     patterns: Counts
     """Where a formula stands next to something else."""
     types: Counts
@@ -81,16 +82,29 @@ def time_across(grain: Grain) -> object:
     return grain.series and grain.values.width > grain.values.height
 
 
+@runs_across.evidence(-2 * PROOF)
+def many_records(grain: Grain) -> object:
+    """Read across, it would fall into far more ranges: a long list with the odd row of subtotals or units."""
+    down = grain.values.width + grain.patterns.down + grain.types.down
+    return not grain.series and grain.values.height + grain.patterns.across + grain.types.across > 2 * down
+
+
+def _values(table: Table) -> Region:
+    values = table.body._replace(left=table.row_labels.right + 1) if table.row_labels else table.body
+    closed = table.totals and values.top < table.totals[-1].top == values.bottom
+    return values._replace(bottom=values.bottom - 1) if closed else values
+
+
 def grains(grid: Grid, lists: Lists, tables: Sequence[Table]) -> list[Grain]:
     """What the evidence needs of every table of a sheet, counted in one pass."""
-    values = [t.body._replace(left=t.row_labels.right + 1) if t.row_labels else t.body for t in tables]
+    values = [_values(table) for table in tables]
     headers = [(at, table.header) for at, table in enumerate(tables) if table.header]
     parts = grid.paint([*values, *(header for _, header in headers)])
     count = len(tables) + len(headers)
     constant = grid.patterns == CONSTANT
     plain = constant & (grid.roles != PLACEHOLDER) & (grid.roles != SPACE)
 
-    def tally(owners: np.ndarray, chosen: np.ndarray) -> list[int]:
+    def tally(owners: NDArray[np.intp], chosen: NDArray[np.bool_]) -> list[int]:
         counts: list[int] = np.bincount(owners[chosen] + 1, minlength=count + 1)[1:].tolist()
         return counts
 

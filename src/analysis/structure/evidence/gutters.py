@@ -20,7 +20,7 @@ class Side:
     """The stripes of columns from the start of a table up to a gutter. Each count is that of the fullest."""
 
     def __init__(self, patch: Patch) -> None:
-        self.cells = self.labels = self.rows = self.records = 0
+        self.cells = self.rows = self.records = 0
         self.top, self.bottom = patch.top, patch.bottom
         self.tops: set[int] = set()
         """The first row of each band."""
@@ -28,7 +28,6 @@ class Side:
 
     def widen(self, patch: Patch) -> None:
         self.cells |= patch.cells
-        self.labels |= patch.labels
         self.rows, self.records = max(self.rows, patch.rows), max(self.records, patch.records)
         self.top, self.bottom = min(self.top, patch.top), max(self.bottom, patch.bottom)
         self.tops.update([band.top for band in patch.bands])
@@ -81,23 +80,11 @@ def much_shorter(gutter: Gutter) -> object:
 
 
 @parts_tables.evidence(SIGN)
-def margin_text(gutter: Gutter) -> object:
-    """The left side is a few remarks, too few to be the labels of the right."""
-    return 3 * gutter.left.rows < gutter.right.rows
-
-
-@parts_tables.evidence(SIGN)
 def far_aside(gutter: Gutter) -> object:
     return gutter.width >= SCREEN_WIDTH
 
 
-@parts_tables.evidence(-HINT)
-def labels_only(gutter: Gutter) -> object:
-    """The left side has the names and the right side the figures."""
-    return 2 * gutter.left.records < gutter.right.records
-
-
-@parts_tables.evidence(-HINT)
+@parts_tables.evidence(-SIGN)
 def list_goes_on(gutter: Gutter) -> object:
     """Formulas treat cells on both sides as one list."""
     right = gutter.right
@@ -110,13 +97,6 @@ def reads_own_row(gutter: Gutter) -> object:
     """A column of formulas on the right works on the same rows of the left."""
     left, right, page = gutter.left, gutter.right, gutter.page
     return page.lists.linked(page.region(right.top, right.bottom, right.cells), leftmost(left.cells))
-
-
-@parts_tables.evidence(-HINT)
-def same_rows(gutter: Gutter) -> object:
-    """The right side has figures but no labels, and ends where the labels on the left do."""
-    left, right = gutter.left, gutter.right
-    return right.records and left.labels and not right.labels and left.bottom == right.bottom
 
 
 @parts_tables.evidence(HINT)

@@ -76,7 +76,7 @@ def wide_gap(seam: Seam) -> object:
 @starts_table.evidence(SIGN)
 def other_columns(seam: Seam) -> object:
     """After a gap, the values stand in columns that the table did not use."""
-    values = seam.row.cells & ~seam.row.words or seam.row.cells
+    values = seam.row.figures or seam.row.cells
     used = span(leftmost(seam.above.cover), rightmost(seam.above.cover))
     return seam.gap and not values & used
 
@@ -135,18 +135,6 @@ def other_width(seam: Seam) -> object:
 
 
 @starts_table.evidence(SIGN)
-def wider_heading(seam: Seam) -> object:
-    """A few sparse rows are followed by a heading much fuller than any of them."""
-    above = seam.above
-    if above.rows > PREAMBLE_ROWS or not seam.row.is_heading:
-        return False
-    remarks = any(not band.is_heading for band in above.bands) or (
-        seam.gap and above.cells & 1 << leftmost(seam.row.cells)
-    )
-    return remarks and seam.row.cells.bit_count() > 1.5 * max(band.cover.bit_count() for band in above.bands)
-
-
-@starts_table.evidence(SIGN)
 def bold_heading(seam: Seam) -> object:
     """In a table of text, a bold row stands after a gap over plain rows."""
     row = seam.row
@@ -164,3 +152,15 @@ def header_repeats(seam: Seam) -> object:
         return False
     ends = (leftmost(row.words),) if seam.gap and row.bold else (leftmost(row.words), rightmost(row.words))
     return all(text(row.top, column) == text(first.top, column) for column in ends) and seam.above.records
+
+
+@starts_table.evidence(SIGN)
+def wider_heading(seam: Seam) -> object:
+    """A few short rows, with figures in them or a gap after them, are followed by a fuller heading."""
+    above, row = seam.above, seam.row
+    if above.rows > PREAMBLE_ROWS or not row.is_heading:
+        return False
+    fullest = max(band.cover.bit_count() for band in above.bands)
+    if seam.gap and all(band.cells & 1 << leftmost(row.cells) for band in above.bands):
+        return row.cells.bit_count() > fullest
+    return not all(band.is_heading for band in above.bands) and row.cells.bit_count() > 1.5 * fullest
