@@ -41,6 +41,13 @@ class Lines(NamedTuple):
     axis: Axis
 
 
+class Rule(NamedTuple):
+    """Along one axis, either every block as it stands, or the blocks that the lists so far join across gaps."""
+
+    axis: Axis
+    bridging: bool
+
+
 State = Callable[[Lines], Regions | Extreme]
 Contribution = tuple[Lines, Regions | Extreme]
 Break = tuple[Block, Region]
@@ -49,20 +56,22 @@ Break = tuple[Block, Region]
 
 def formula_lists(program: Program, grids: Mapping[str, Grid], steps: Steps) -> dict[Lines, Regions]:
     """The lists that formulas vouch for: repeated patterns, and whatever those read."""
-    breaks = {lines: found for axis in Axis for lines, found in _breaks(program.blocks, axis).items()}
+    breaks = {axis: _breaks(program.blocks, axis) for axis in Axis}
+    seen: dict[Lines, object] = {}
 
-    def transfer(rule: Axis | Lines, state: State) -> Iterator[Contribution]:
-        if isinstance(rule, Axis):
-            axis, filled = rule, [(block, block.region) for block in program.blocks]
-            if Steps.SEED in steps:
-                yield from _seed(program.blocks, axis)
-        else:
-            axis, filled = rule.axis, _bridged(breaks[rule], rule.axis, state(rule))
+    def transfer(rule: Rule, state: State) -> Iterator[Contribution]:
+        axis, bridging = rule
+        filled = [] if bridging else [(block, block.region) for block in program.blocks]
+        for lines, waiting in breaks[axis].items() if bridging else ():
+            if seen.get(lines) is not (known := state(lines)):
+                seen[lines] = known
+                filled += _bridged(waiting, axis, known)
+        if Steps.SEED in steps and not bridging:
+            yield from _seed(program.blocks, axis)
         if Steps.PROPAGATE in steps:
             yield from _propagate(program, grids, axis, filled)
 
-    rules: list[Axis | Lines] = [*Axis, *breaks]
-    state = solve(REGIONS, rules, transfer)
+    state = solve(REGIONS, [Rule(axis, bridging) for bridging in (False, True) for axis in Axis], transfer)
     return {lines: regions for lines, regions in state.items() if not isinstance(regions, Extreme)}
 
 

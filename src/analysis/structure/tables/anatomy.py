@@ -76,11 +76,11 @@ def _header_bottom(page: Page, patch: Patch) -> int:
 
 def _label_columns(body: Sequence[Band], left: int) -> int:
     """The leading columns that name the rows: those before the first figures, where the rest is figures."""
-    records = [band for band in body[:SAMPLE] if band.cells & ~band.words and band.cells.bit_count() > 1]
+    records = [band for band in body[:SAMPLE] if band.figures | band.periods and band.cells.bit_count() > 1]
     if not records:
         return 0
     values = Patch(records)
-    first = leftmost(values.figures or values.cells & ~values.words)
+    first = leftmost(values.figures or values.periods)
     if first == leftmost(values.cells):  # a column of codes, or of periods that are not all years
         names = sum(band.height for band in records if (band.words | band.periods) >> first & 1)
         if 2 * names > values.rows:
