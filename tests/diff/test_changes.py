@@ -47,6 +47,12 @@ def test_a_renamed_sheet_is_one_change():
     ]
 
 
+def test_sheets_of_any_size_are_recognised_when_renamed_together():
+    contents = [column(range(1, 30_000))["S"], {(1, 1): 0}, {}]
+    old, new = (model(dict(zip(names, contents, strict=True))) for names in ("ABC", "XYZ"))
+    assert [change.kind for change in compare(old, new).changes] == ["sheet renamed"] * 3
+
+
 def test_a_reference_that_was_left_behind_is_a_change():
     old = {"S": {"A1": [1, 2, 3, 4, "=SUM(A1:A4)"]}}
     new = {"S": {"A1": [1, 2, 9, 3, 4, "=SUM(A1:A4)"]}}

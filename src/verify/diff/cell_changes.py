@@ -13,7 +13,7 @@ from ...formula import Region
 from ...smells.wording import LONGEST_TEXT, counted
 from .change import Change, Kind
 from .contents import BLANK, Cells, Integers, columns_of, is_formula, keys_of, rows_of
-from .patches import find_patches, hull_of, regions_of
+from .patches import crossings, find_patches, hull_of, regions_of
 from .sheet_pair import SheetPair, content_text
 from .sorting import Sort, find_sort
 
@@ -60,18 +60,12 @@ def _old_keys(pair: SheetPair, keys: Integers) -> Integers:
 
 
 def _reordered(pair: SheetPair, sort: Sort) -> Change:
-    keys = keys_of(sort.sources, sort.columns[:, None]).ravel()
-    origins = np.sort(_old_keys(pair, keys))
-    old, new = hull_of(pair.name, origins), hull_of(pair.frame.sheet, keys)
-    return Change(
-        Kind.ROWS_REORDERED,
-        old,
-        new,
-        f"{pair.place(pair.new, new)}: {counted(len(sort.sources), 'row')} reordered",
-        regions_of(pair.name, origins),
-        regions_of(pair.frame.sheet, keys),
-        order=tuple(zip(sort.sources.tolist(), sort.targets.tolist(), strict=True)),
-    )
+    rows, columns = np.sort(pair.back.rows.apply(sort.sources)), np.sort(pair.back.columns.apply(sort.columns))
+    touched, written = crossings(pair.name, rows, columns), crossings(pair.frame.sheet, sort.sources, sort.columns)
+    old, new = touched[0].hull(touched[-1]), written[0].hull(written[-1])
+    message = f"{pair.place(pair.new, new)}: {counted(len(rows), 'row')} reordered"
+    order = tuple(zip(sort.sources.tolist(), sort.targets.tolist(), strict=True))
+    return Change(Kind.ROWS_REORDERED, old, new, message, touched, written, order=order)
 
 
 def _patch(pair: SheetPair, kind: Kind, origins: Integers, keys: Integers, was: Integers, now: Integers) -> Change:

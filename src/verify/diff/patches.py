@@ -79,6 +79,12 @@ def regions_of(sheet: str, keys: Integers) -> tuple[Region, ...]:
     return tuple([Region(sheet, *box) for box in boxes])
 
 
+def crossings(sheet: str, rows: Integers, columns: Integers) -> tuple[Region, ...]:
+    """The cells where some sorted rows meet some sorted columns, as rectangles in reading order."""
+    down, across = (lines[np.stack(runs(np.diff(lines) != 1), axis=1)].tolist() for lines in (rows, columns))
+    return tuple([Region(sheet, top, left, bottom, right) for top, bottom in down for left, right in across])
+
+
 def hull_of(sheet: str, keys: Integers) -> Region:
     rows, columns = rows_of(keys), columns_of(keys)
     return Region(sheet, int(rows.min()), int(columns.min()), int(rows.max()), int(columns.max()))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from ..contents import Integers, Version
-from .evidence import ALIKE, likeness_table, mix
+from ..contents import BLANK, Version
+from .evidence import ALIKE, Lines, likeness_table, mix, similar_pairs
 
 
 def pair_sheets(old: Version, new: Version) -> dict[str, str]:
@@ -16,16 +18,25 @@ def pair_sheets(old: Version, new: Version) -> dict[str, str]:
     gone = [sheet.name for sheet in old.workbook.sheets if sheet.name not in pairs]
     come = [sheet.name for sheet in new.workbook.sheets if old.workbook.sheet(sheet.name) is None]
     if gone and come:
-        table = likeness_table(_tokens(old, gone), _tokens(new, come), (len(gone), len(come)))
-        while table.max() >= ALIKE:
-            source, target = divmod(int(table.argmax()), len(come))
-            pairs[gone[source]] = come[target]
-            table[source, :] = table[:, target] = 0
+        pairs |= {gone[source]: come[target] for source, target in _renamed(_bags(old, gone), _bags(new, come))}
     return {sheet.name: pairs[sheet.name] for sheet in old.workbook.sheets if sheet.name in pairs}
 
 
-def _tokens(version: Version, names: list[str]) -> tuple[Integers, Integers]:
-    """Each sheet's distinct contents. Empty sheets get one token, so that they are like each other."""
-    found = [np.unique(mix(version.outlines(name).contents)) for name in names]
-    found = [tokens if len(tokens) else np.zeros(1, dtype=np.int64) for tokens in found]
-    return np.concatenate(found), np.arange(len(names)).repeat([len(tokens) for tokens in found])
+def _renamed(old: Lines, new: Lines) -> Iterator[tuple[int, int]]:
+    """First the sheets that hold something no other does, and then the rest, the most alike first."""
+    sources, targets = similar_pairs(old, new)
+    yield from zip(sources.tolist(), targets.tolist(), strict=True)
+    ours, theirs = (side.only(np.setdiff1d(side.lines, paired)) for side, paired in ((old, sources), (new, targets)))
+    table = likeness_table((ours.tokens, ours.lines), (theirs.tokens, theirs.lines), (old.count, new.count))
+    while table.max() >= ALIKE:
+        source, target = divmod(int(table.argmax()), new.count)
+        yield source, target
+        table[source, :] = table[:, target] = 0
+
+
+def _bags(version: Version, names: list[str]) -> Lines:
+    """A sheet's distinct contents as a line. An empty sheet holds one blank, so that it is like another."""
+    found = [version.outlines(name).contents for name in names]
+    found = [contents if len(contents) else np.array([BLANK]) for contents in found]
+    sheets = np.arange(len(names))
+    return Lines(sheets.repeat(list(map(len, found))), mix(np.concatenate(found), 1)).only(sheets)
