@@ -59,7 +59,7 @@ class Knot(NamedTuple):
         scale = len(self.pieces) + 1
         weights: dict[tuple[int, int], int] = {}
         for link in self.links:
-            weight = -scale * self._lead(link, direction) - 1
+            weight = -scale * self.lead(link, direction) - 1
             if link.reader != link.target:
                 weights[link.reader, link.target] = min(weight, weights.get((link.reader, link.target), weight))
             elif weight < 0:
@@ -74,7 +74,7 @@ class Knot(NamedTuple):
             return None
         return [int(distances[place]) for place in range(len(self.pieces))]
 
-    def _lead(self, link: Link, direction: Direction) -> int:
+    def lead(self, link: Link, direction: Direction) -> int:
         """How far ahead of itself, at most, a cell reads."""
         block, part = self.pieces[link.reader]
         origin, target = block.origin(part), self.pieces[link.target].region
