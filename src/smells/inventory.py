@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ..analysis.program import Block
+from ..analysis.program.precedents import variable_name
 from ..domains.pattern import Pattern
-from ..formula import ast
+from ..formula import Region, ast, to_a1
 from .scope import Scope
+from .wording import counted, formula_text
 
 REFERENCE_OPERATORS = (":", " ", ",")
 
@@ -32,6 +34,13 @@ class Inventory:
         """The calls and operations that hold no other, unless that is the whole formula."""
         self.depth = 0 if tree is None else self._visit(tree, None)
         """How deep calls and operations nest."""
+
+    @property
+    def variables(self) -> set[str]:
+        """What its LETs and LAMBDAs declare, as `variable_name` spells them."""
+        declaring = [call for call in self.calls if call.name in ("LET", "LAMBDA")]
+        nodes = [node for call in declaring for node in call.arguments[: -1 : 2 if call.name == "LET" else 1]]
+        return set(filter(None, map(variable_name, nodes)))
 
     def _visit(self, node: ast.Node, parent: ast.Node | None) -> int:
         # Tests of type, commonest first: this is the linter's inner loop, and `match` takes twice as long.
@@ -96,6 +105,12 @@ class Inventories(dict[Pattern, Inventory]):
         for block in scope.blocks:
             if block.pattern:
                 self.blocks.setdefault(block.pattern, []).append(block)
+        on_sheets: dict[tuple[Pattern, str], list[Block]] = {}
+        for pattern, blocks in self.blocks.items():
+            for block in blocks:
+                on_sheets.setdefault((pattern, block.region.sheet), []).append(block)
+        self.copies = [(pattern, blocks) for (pattern, _), blocks in on_sheets.items()]
+        """The same, sheet by sheet. What is wrong with a formula itself is said once for each of these."""
         self.calls: defaultdict[str, list[tuple[Pattern, ast.Call]]] = defaultdict(list)
         """Their calls by function."""
         for pattern in self.blocks:
@@ -110,3 +125,19 @@ class Inventories(dict[Pattern, Inventory]):
         """Each call of these functions, with each block of the scope that makes it."""
         calls = (found for name in functions for found in self.calls.get(name, ()))
         return [(block, call) for pattern, call in calls for block in self.blocks[pattern]]
+
+
+def whole(scope: Scope) -> Scope:
+    """The scope that is the entire workbook. Ask `scope.shared(whole)`."""
+    return scope if scope.regions is None else Scope(scope.model)
+
+
+def elsewhere(blocks: list[Block]) -> str:
+    """The end of a message that is given for one of a formula's blocks, and holds for the others."""
+    return f", here and in {counted(len(blocks) - 1, 'more place')} on the sheet" if len(blocks) > 1 else ""
+
+
+def part_text(block: Block, node: ast.Node, cells: Region | None = None) -> str:
+    """A part of a block's formula, as it reads in the first of some cells."""
+    _, row, column, _, _ = block.origin(cells or block.region)
+    return formula_text(to_a1(node, row, column)[1:])

@@ -32,8 +32,8 @@ def references(parts: Inventory) -> int:
     """Distinct cells, ranges, names and table references."""
     count = len({(node.rows, node.columns, node.prefix) for node in parts.references})
     if parts.names:
-        variables = {variable_name(node) for call in parts.calls for node in _declared(call)} - {None}
-        count += len({node for node in parts.names if variable_name(node) not in variables})
+        variables = parts.variables
+        count += len({node for node in parts.names if not variables or variable_name(node) not in variables})
     return count
 
 
@@ -46,7 +46,3 @@ def conditionals(parts: Inventory) -> int:
         elif call.name in ("IFS", "SWITCH"):
             count += (len(call.arguments) - (call.name == "SWITCH")) // 2
     return count
-
-
-def _declared(call: ast.Call) -> tuple[ast.Node, ...]:
-    return call.arguments[:-1:2] if call.name == "LET" else call.arguments[:-1] if call.name == "LAMBDA" else ()

@@ -1,0 +1,155 @@
+"""The longest chain of references back from each block, without visiting its cells.
+
+Blocks are taken in the order in which the value analysis solved them, which puts precedents first and keeps the
+blocks of a cycle together. Along a recurrence the length grows steadily, so it is kept as a slope, and a formula that
+reads an early row is not charged for the later ones.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...analysis.model import Model
+from ...analysis.program import Block, Read
+from ...analysis.values.cycles import AXES, DIAGONALS, Direction, Knot, Link, Piece, components
+from ...formula import Region
+
+
+class Ramp(NamedTuple):
+    """A cell's chain is at most `base + slope * its line`, or else `floor`."""
+
+    direction: Direction
+    base: float
+    slope: float
+    floor: float
+
+    def at(self, region: Region) -> float:
+        return max(self.floor, self.base + self.slope * _last(region, self.direction))
+
+
+class Chains:
+    def __init__(self, model: Model) -> None:
+        self._program = model.program
+        self.lengths: dict[Block, float] = {}
+        """Of each block's deepest cell."""
+        self._ramps: dict[Block, Ramp] = {}
+        self._deepest: dict[Region, tuple[float, Ramp | None]] = {}
+        self._read: set[Block] = set()
+        """The blocks that one outside their own cycle reads."""
+        self._groups: list[list[Block]] = []
+        order = list(model.saved_values.solved)
+        places = {block: place for place, block in enumerate(order)}
+        start = 0
+        while start < len(order):
+            group = [order[start]]
+            if not self._settle(group[0]):
+                for block in group:  # which grows as it is walked
+                    reached = max([places[target] for _, target in self._targets(block)], default=0)
+                    group += order[start + len(group) : reached + 1]
+                self._settle_cycle(group)
+            self._groups.append(group)
+            start += len(group)
+
+    def ends(self) -> Iterator[tuple[Block, int]]:
+        """The blocks that nothing else reads, each with its length. Of a cycle, the deepest."""
+        for group in self._groups:
+            if self._read.isdisjoint(group):
+                block = max(group, key=self.lengths.__getitem__)
+                yield block, int(self.lengths[block])
+
+    def _targets(self, block: Block) -> list[tuple[Read, Block]]:
+        program = self._program
+        return [(read, target) for read, image in program.images(block) for target in program.blocks_in(image)]
+
+    def _settle(self, block: Block) -> bool:
+        """Measure a block whose precedents are measured. False where some are not."""
+        cells = block.origin(block.region)
+        floor, climbing = 0.0, []
+        for read in self._program.precedents(block).reads:
+            image = read.over(cells)
+            found = self._deepest.get(image)
+            if found is None:
+                targets = self._program.blocks_in(image)
+                if not all(map(self.lengths.__contains__, targets)):
+                    return False
+                found = self._deepest[image] = self._within(image, targets)
+            length, ramp = found
+            if ramp and _follows(read, cells, ramp.direction):
+                climbing.append((length + 1, ramp))
+                length = ramp.floor
+            if length >= floor:
+                floor = length + 1
+        self.lengths[block] = floor
+        if climbing:
+            peak = self.lengths[block] = max(floor, *[length for length, _ in climbing])
+            direction, slope = climbing[0][1].direction, min([ramp.slope for _, ramp in climbing])
+            if all([ramp.direction == direction for _, ramp in climbing]):
+                self._ramps[block] = Ramp(direction, peak - slope * _last(cells, direction), slope, floor)
+        return True
+
+    def _within(self, image: Region, targets: Sequence[Block]) -> tuple[float, Ramp | None]:
+        """The longest chain in a region, and the ramp that it is on if that runs to the region's end."""
+        self._read.update(targets)
+        floor, peak, rising = 0.0, 0.0, None
+        for target in targets:
+            ramp = self._ramps.get(target)
+            length = self.lengths[target] if ramp is None else ramp.at(target.region.intersection(image) or image)
+            if ramp and not rising and _last(target.region, ramp.direction) >= _last(image, ramp.direction):
+                peak, rising, length = length, ramp, ramp.floor
+            if length > floor:
+                floor = length
+        return max(floor, peak), rising and rising._replace(floor=floor)
+
+    def _settle_cycle(self, group: list[Block]) -> None:
+        places = {block: place for place, block in enumerate(group)}
+        edges: list[Link] = []
+        entry = 0.0
+        for block, place in places.items():
+            for read, image in self._program.images(block):
+                targets = self._program.blocks_in(image)
+                inside = [Link(place, read, places[target]) for target in targets if target in places]
+                outside = [target for target in targets if target not in places]
+                entry = max(entry, self._within(image, outside)[0])
+                edges += inside
+        knot = Knot([Piece(block, block.region) for block in group], edges)
+        for direction in (*AXES, *DIAGONALS):
+            lags = [-knot.lead(edge, direction) for edge in edges]
+            if min(lags, default=0) < 0:
+                continue
+            if levels := _levels(len(group), [edge for edge, lag in zip(edges, lags, strict=True) if not lag]):
+                slope = max(levels) / min(filter(None, lags), default=1)
+                first = -max(_last(block.region, (-direction[0], -direction[1])) for block in group)
+                for block, level in zip(group, levels, strict=True):
+                    self._ramps[block] = Ramp(direction, entry + level - slope * first, slope, 0.0)
+                    self.lengths[block] = self._ramps[block].at(block.region)
+                return
+        self.lengths.update(dict.fromkeys(group, entry + len(group)))
+
+
+def _last(region: Region, direction: Direction) -> int:
+    """The latest line of a region, where lines are numbered in this direction."""
+    down, right = direction
+    return down * (region.bottom if down > 0 else region.top) + right * (region.right if right > 0 else region.left)
+
+
+def _follows(read: Read, cells: Region, direction: Direction) -> bool:
+    """Whether each step back through the formula cells takes the end of what they read one step back."""
+    if sum(map(abs, direction)) > 1:
+        return False
+    ends, first, last = (read.rows, cells.top, cells.bottom) if direction[0] else (read.columns, *cells[2::2])
+    way = sum(direction)
+    return way * (max(way * end.at(last) for end in ends) - max(way * end.at(first) for end in ends)) == last - first
+
+
+def _levels(count: int, edges: list[Link]) -> list[int] | None:
+    """For each block, the most blocks on a path back from it within one line, itself too. None if there is a cycle."""
+    precedents: list[list[int]] = [[] for _ in range(count)]
+    for reader, _, target in edges:
+        precedents[reader].append(target)
+    levels = [1] * count
+    for place, *others in components(precedents):
+        if others or place in precedents[place]:
+            return None
+        levels[place] += max([levels[target] for target in precedents[place]], default=0)
+    return levels

@@ -1,0 +1,48 @@
+"""What the style rules share: three thresholds, and one finding for all the copies of a formula on a sheet."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from ...formula import Region
+from ..finding import Category, Risk, Severity
+from ..inventory import Inventories, Inventory, elsewhere
+from ..rule import Rule, Violation
+from ..scope import Scope
+from ..wording import counted
+
+
+def grade(metric: int, moderate: int, high: int) -> Risk:
+    """The risk of a metric that is being reported."""
+    return Risk.HIGH if metric >= high else Risk.MODERATE if metric >= moderate else Risk.LOW
+
+
+class MeasuredRule(Rule):
+    """Each threshold is the least metric of its risk. Nothing below `low` is reported."""
+
+    category = Category.STYLE
+    severity = Severity.INFO
+    low: int
+    moderate: int
+    high: int
+
+    def violation(self, region: Region, says: str, metric: int) -> Violation:
+        risk = grade(metric, self.moderate, self.high)
+        return Violation(region, f"{says} ({risk} risk)", metric=metric, risk=risk)
+
+
+class FormulaRule(MeasuredRule):
+    """A smell that shows in the formula alone."""
+
+    noun: ClassVar[str]
+
+    @abstractmethod
+    def measure(self, parts: Inventory) -> int: ...
+
+    def check(self, scope: Scope) -> Iterator[Violation]:
+        inventories = scope.shared(Inventories)
+        for pattern, blocks in inventories.copies:
+            if (metric := self.measure(inventories[pattern])) >= self.low:
+                yield self.violation(blocks[0].region, f"has {counted(metric, self.noun)}{elsewhere(blocks)}", metric)
