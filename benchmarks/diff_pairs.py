@@ -6,6 +6,7 @@ The folder holds NAME_before.xlsx and NAME_after.xlsx, such as the pairs of Spre
 """
 
 import argparse
+import math
 import statistics
 import sys
 import time
@@ -70,11 +71,11 @@ def aligned(changes, axis, lines):
 
 
 def unaccounted(old, new, changes):
-    """The cells that differ and lie in no change, and how many formulas were taken as adjusted by Excel."""
+    """The cells that differ and lie in no change, and a count of those that differ through no edit."""
     renamed = {change.old.sheet: change.new.sheet for change in changes if change.kind is Kind.SHEET_RENAMED}
     removed = {change.old.sheet for change in changes if change.kind is Kind.SHEET_REMOVED}
     shifted = renamed or any(change.kind in STRUCTURAL for change in changes)
-    expected, adjusted, missed = {}, 0, []
+    expected, excused, missed = {}, Counter(), []
     for name in old.keys() - removed:
         target = renamed.get(name, name)
         own = [c for c in changes if (c.old and c.old.sheet == name) or (c.new and c.new.sheet == target)]
@@ -88,10 +89,12 @@ def unaccounted(old, new, changes):
             was, now, cell = before.get(key), cells.get(key), Region.cell(name, *key)
             if was != now and not any(part.contains(cell) for part in written):
                 if shifted and was and now and was[0] == now[0] == "f":
-                    adjusted += 1
+                    excused["formulas adjusted for a shift or a rename"] += 1
+                elif was and now and was[0] == now[0] == "n" and math.isclose(was[1], now[1], rel_tol=1e-14):
+                    excused["numbers saved again with 15 digits"] += 1
                 else:
                     missed.append((str(cell), was, now))
-    return missed, adjusted
+    return missed, excused
 
 
 def main():
@@ -102,7 +105,7 @@ def main():
     warnings.simplefilter("ignore")
     # Compare numbers as stored: a new number format makes openpyxl read the same number as a date.
     openpyxl.worksheet._reader.from_excel = lambda number, *_, **__: number
-    counts, kinds, missed, adjusted, seconds = [], Counter(), [], 0, 0.0
+    counts, kinds, missed, excused, seconds = [], Counter(), [], Counter(), 0.0
     for before in sorted(options.folder.glob("*_before.xlsx")):
         after = before.with_name(before.name.replace("_before", "_after"))
         start = time.process_time()
@@ -111,11 +114,11 @@ def main():
         counts.append(len(changes))
         kinds.update(change.kind.value for change in changes)
         cells, count = unaccounted(contents(before), contents(after), changes)
-        missed, adjusted = missed + cells, adjusted + count
+        missed, excused = missed + cells, excused + count
         if cells or options.verbose:
             print(before.name, len(changes), *changes[:8], *cells[:3], sep="\n  ")
     print(f"{len(counts)} pairs in {seconds:.1f} s of CPU; {len(missed)} differing cells in no change")
-    print(f"{adjusted} formulas differ only as adjusted for an insertion, a deletion, a move or a rename")
+    print("no edits:", dict(excused))
     tenth = statistics.quantiles(counts, n=10)[-1]
     print(f"changes: median {statistics.median(counts):g}, 90th percentile {tenth:g}, most {max(counts)}")
     print(dict(kinds.most_common()))
