@@ -114,7 +114,7 @@ class Model:
         """Another value analysis of this workbook. See `Values` for the options."""
         from .values import Added, Values
 
-        added = Added(domains, lambda region: self.labels.of(region)) if domains else None
+        added = Added(self.workbook, domains, lambda region: self.labels.of(region)) if domains else None
         return Values(self.program, admitted, added, scope=scope, **options)
 
     def admit(self, inputs: Mode, assume: Mapping[str | Region, Assumption]) -> Admitted:

@@ -19,6 +19,9 @@ from .interval import Interval
 
 T = TypeVar("T")
 
+PRIMITIVES = {"add": 2, "subtract": 2, "negate": 1, "multiply": 2, "divide": 2, "power": 2, "maximum": 2, "minimum": 2}
+"""The operations that the rest are rewritten to, and how many elements each takes."""
+
 
 @dataclass(frozen=True, slots=True)
 class StyledCell:
@@ -43,7 +46,8 @@ class ValueDomain(ABC, Generic[T]):
 
     A rule is a method that takes and returns elements. The primitives are `add`, `negate`, `multiply`, `divide`,
     `power`, `maximum` and `minimum`; `subtract` may be given too. A rule for a worksheet function is a method of
-    that name, such as `SQRT` or `STDEV_S`, and gets one element for each argument that the formula gives.
+    that name, such as `SQRT` or `STDEV_S`, and gets one element for each argument that the formula gives. Where
+    the method does not take that many, it is not used. A rule speaks only of results that are numbers.
     """
 
     lattice: Lattice[T]
@@ -65,7 +69,7 @@ class NumberDomain(ValueDomain[T]):
     """A property of numbers, such as sign or parity. An element describes the numbers that a cell can hold."""
 
     def within(self, numbers: Interval) -> T:
-        """The element of an input that may be any of these numbers."""
+        """The element of an input that may be any of the numbers from `numbers.low` to `numbers.high`."""
         return self.lattice.top
 
     def default(self, elements: Sequence[T]) -> T:
@@ -73,13 +77,13 @@ class NumberDomain(ValueDomain[T]):
 
 
 @dataclass(frozen=True)
-class Inputs:
-    """What a flow domain sees of the inputs that a formula reads in one region."""
+class Place:
+    """What a flow domain sees of some inputs, or of the cells that a formula fills."""
 
     region: Region
-    """The region, cut down to the inputs in it. It may hold formulas too."""
+    """The smallest region that holds them. It may hold other cells too."""
     number_formats: frozenset[str]
-    """The formats of the numbers among them."""
+    """Their number formats. Inputs that are not numbers have none."""
     labeller: Callable[[Region], str | None] = field(repr=False)
 
     @property
@@ -89,10 +93,16 @@ class Inputs:
 
 
 class FlowDomain(ValueDomain[T]):
-    """A property of where a value came from, such as its origin or its unit."""
+    """A property of where a value came from, such as its origin or its unit.
+
+    A fold such as SUM combines its cells in groups, so `add` and `multiply` should not depend on the order.
+    """
+
+    number_formats: Sequence[str] = ("General",)
+    """The formats that `check_domain` gives to inputs."""
 
     @abstractmethod
-    def source(self, inputs: Inputs) -> T:
+    def source(self, inputs: Place) -> T:
         """The element of some inputs."""
 
     def of(self, number: float) -> T:
@@ -102,9 +112,17 @@ class FlowDomain(ValueDomain[T]):
     def default(self, elements: Sequence[T]) -> T:
         return join_all(self.lattice, elements)
 
-    def influenced(self, result: T, read: T) -> T:
-        """A cell's element, given its result's and the join of all that it read, conditions and indexes too."""
-        return self.lattice.join(result, read)
+    def result(self, computed: T, read: T, cells: Place) -> T:
+        """The element of formula cells, given their result's and the join of all they read, conditions included."""
+        return self.lattice.join(computed, read)
+
+    def rescaled(self, element: T, number: float) -> float | None:
+        """What a number becomes if every unit is changed, or None where the element does not say.
+
+        A domain that gives this is checked by rescaling all inputs. Any other is checked by changing one input: if a
+        cell changes too, the input's element must lie below the cell's.
+        """
+        return None
 
 
 Domain = StructureDomain[Any] | ValueDomain[Any]

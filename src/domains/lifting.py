@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from inspect import signature
 from typing import Any, NamedTuple
 
 from ..lattice import join_all, solve
@@ -12,10 +14,10 @@ from .functions import Family, Role, function
 from .kit import NumberDomain, ValueDomain
 from .value import Value
 
-PRIMITIVES = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "power"}
+OPERATORS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "power"}
 
-UNROLLED = 4
-"""A fold over at most this many cells is done step by step, and a longer one as a fixpoint."""
+UNROLLED = 12
+"""A fold over at most this many cells, as a year's months are, is done step by step. A longer one is a fixpoint."""
 
 
 class Description(NamedTuple):
@@ -51,6 +53,15 @@ class Lifted:
     def __init__(self, domain: ValueDomain[Any]) -> None:
         self.domain = domain
         self.lattice = domain.lattice
+        self.rule = cache(self._rule)
+
+    def _rule(self, name: str, count: int) -> Callable[..., Any] | None:
+        """The domain's own rule, if it has one that takes this many elements."""
+        own: Callable[..., Any] | None = getattr(self.domain, name.replace(".", "_"), None)
+        try:
+            return own if callable(own) and signature(own).bind(*range(count)) else None
+        except TypeError:
+            return None
 
     def coerced(self, value: Value) -> Any:
         """The element of a value that is used as a number."""
@@ -68,21 +79,24 @@ class Lifted:
         elements = [self.coerced(operand) for operand in operands]
         if symbol == "%":
             return self.apply("divide", *elements, self.domain.of(100.0))
-        if symbol in PRIMITIVES:
-            return self.apply(PRIMITIVES[symbol] if len(elements) == 2 else "negate", *elements)
+        if symbol in OPERATORS:
+            return self.apply(OPERATORS[symbol] if len(elements) == 2 else "negate", *elements)
         return self.domain.default(elements)
 
     def call(self, name: str, arguments: Sequence[Value | Cells]) -> Any:
         """Single arguments come as they were before coercion."""
         elements = [element(self.domain, a.value) if isinstance(a, Cells) else self.coerced(a) for a in arguments]
-        if (own := getattr(self.domain, name.replace(".", "_"), None)) is not None:
+        if own := self.rule(name, len(elements)):
             return own(*elements)
         if name in _FOLDS:
             primitive, choose = _FOLDS[name]
             ranges = [a for a in choose(arguments) if isinstance(a, Cells)]
             parts = [part if choose is list else part._replace(fewest=0) for cells in ranges for part in cells.parts]
             folded = self._fold(primitive, parts)
-            return self.apply("divide", folded, self._counts()) if name.startswith("AVERAGE") else folded
+            if not name.startswith("AVERAGE"):
+                return folded
+            most = sum(part.most for part in parts if part.value.number)
+            return self.apply("divide", folded, self._repeated("add", self.domain.of(1.0), 1, most))
         if name == "ABS":
             return self.apply("maximum", *elements, self.apply("negate", *elements))
         if name == "POWER":
@@ -96,7 +110,7 @@ class Lifted:
     def apply(self, primitive: str, *elements: Any) -> Any:
         if isinstance(self.domain, NumberDomain) and self.lattice.bottom in elements:
             return self.lattice.bottom
-        if (own := getattr(self.domain, primitive, None)) is not None:
+        if own := self.rule(primitive, len(elements)):
             return own(*elements)
         if primitive == "subtract":
             return self.apply("add", elements[0], self.apply("negate", elements[1]))
@@ -105,29 +119,35 @@ class Lifted:
         )
 
     def _fold(self, primitive: str, parts: list[Part]) -> Any:
-        """A primitive over the numbers of some cells, in any order. With no number at all, Excel gives 0."""
-        parts = [part for part in parts if part.value.number and part.most]
-        terms = [element(self.domain, part.value) for part in parts]
-        sure = [part.fewest * (part.value.kinds & k.PROPER == k.NUMBER) for part in parts]
-        term = join_all(self.lattice, terms)
-        if sum(sure) == sum(part.most for part in parts) <= 2 and parts:
-            chosen = [one for one, count in zip(terms, sure, strict=True) for _ in range(count)]
-            if len(chosen) == 1:
-                return chosen[0]
-            return self.lattice.join(self.apply(primitive, *chosen), self.apply(primitive, *chosen[::-1]))
+        """A primitive over the numbers of some cells. With no number at all, Excel gives 0."""
+        lattice = self.lattice
+        groups = [
+            (element(self.domain, value), fewest if value.kinds & k.PROPER == k.NUMBER else 0, most)
+            for value, fewest, most in parts
+            if value.number and most
+        ]
+        if isinstance(self.domain, NumberDomain) and sum(most for _, _, most in groups) > 2:
+            terms, fewests, mosts = zip(*groups, strict=True)  # floating-point results depend on the order
+            groups = [(join_all(lattice, terms), sum(fewests), sum(mosts))]
+        folded, started, empty = lattice.bottom, False, True
+        for term, fewest, most in groups:
+            group = self._repeated(primitive, term, max(fewest, 1), most)
+            outcomes = [self.apply(primitive, folded, group)] if started else []
+            folded = join_all(lattice, [*outcomes, *[group] * empty, *[folded] * (not fewest)])
+            started, empty = True, empty and not fewest
+        return lattice.join(folded, self.domain.of(0.0)) if empty else folded
+
+    def _repeated(self, primitive: str, term: Any, fewest: int, most: int) -> Any:
+        """A primitive over `fewest` to `most` numbers that each have one element."""
+        results = [term]
+        while len(results) < min(most, UNROLLED):
+            results.append(self.apply(primitive, results[-1], term))
+        reached = join_all(self.lattice, results[min(fewest, UNROLLED) - 1 :])
+        if most <= UNROLLED:
+            return reached
 
         def step(_rule: None, read: Callable[[None], Any]) -> list[tuple[None, Any]]:
-            return [(None, term), (None, self.apply(primitive, self.lattice.join(term, read(None)), term))]
-
-        folded = solve(self.lattice, [None], step, widen_after=UNROLLED).get(None, self.lattice.bottom)
-        return folded if any(sure) else self.lattice.join(folded, self.domain.of(0.0))
-
-    def _counts(self) -> Any:
-        """Any whole number from 1 up."""
-        one = self.domain.of(1.0)
-
-        def step(_rule: None, read: Callable[[None], Any]) -> list[tuple[None, Any]]:
-            return [(None, one), (None, self.apply("add", self.lattice.join(one, read(None)), one))]
+            return [(None, reached), (None, self.apply(primitive, self.lattice.join(reached, read(None)), term))]
 
         return solve(self.lattice, [None], step).get(None, self.lattice.bottom)
 

@@ -68,7 +68,7 @@ class Value(NamedTuple):
             self.number if kept & k.NUMBER else None,
             self.texts if kept & k.FILLED_TEXT else NO_TEXTS,
             tuple([r._replace(bits=r.bits & kept) for r in self.reasons if r.bits & kept]) if self.reasons else (),
-            self.facts,
+            self.facts if kept & k.PROPER else None,
         )
 
     def narrowed(self, number: Interval | None) -> Value:

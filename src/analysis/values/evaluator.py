@@ -76,7 +76,8 @@ class Evaluator(Reading):
         if not self.plain:
             value = v.join(value, self._misfit(evaluated.shape if isinstance(evaluated, Cells) else SINGLE))
         if self.added:
-            value = self.added.finished(value, [self.store.value(r) for r in self.regions_read], self.anywhere)
+            read = [self.store.value(region) for region in self.regions_read]
+            value = self.added.finished(value, self.extent, read, self.anywhere)
         return v.located(value, self.extent) if value.reasons else value
 
     def _misfit(self, shape: Shape) -> Value:

@@ -61,8 +61,13 @@ class InputCells:
         cells = sheet.select(region)
         sorts = self._sorts_of(sheet)[cells]
         present = set(sorts.tobytes())
-        for sort in sorted(present - {_OTHER}):
-            chosen = cells if len(present) == 1 else _indexes(cells)[sorts == sort]
+        groups: list[tuple[int, Selection]] = [
+            (sort, cells if len(present) == 1 else _indexes(cells)[sorts == sort])
+            for sort in sorted(present - {_OTHER})
+        ]
+        if self.added:
+            groups = [(sort, group) for sort, chosen in groups for group in self.added.groups(sheet, _indexes(chosen))]
+        for sort, chosen in groups:
             numbers = sheet.numbers[chosen]
             value = self._abstract(sheet, sort, numbers)
             if value.reasons:
@@ -146,8 +151,7 @@ class InputCells:
         if region is None:
             rows, columns = sheet.rows[cells], sheet.columns[cells]
             region = Region(sheet.name, int(rows.min()), int(columns[0]), int(rows.max()), int(columns[-1]))
-        styles = set(sheet.styles[cells].tolist()) if value.number else ()
-        formats = frozenset([self.workbook.styles[style].number_format for style in styles])
+        formats = self.added.formats(sheet, cells) if value.number else frozenset[str]()
         point = [value.number.low] if value.number and value.number.point is not None else None
         return self.added.input(value, point if numbers is None else numbers.tolist(), region, formats)
 
