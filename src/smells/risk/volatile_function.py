@@ -8,11 +8,12 @@ them. The formulas of one sheet that call one function are reported together.
 
 ```toml
 [Invoices]
-A1 = [["Due", "Days late"], [2024-03-01, "=TODAY()-A2"]]
+A1 = [["Invoice", "Due", "Days late"], ["K-17", 2024-03-01], ["K-18", 2024-03-08]]
+"C2:C3" = "=TODAY()-B2"
 ```
 
 ```text
-Invoices!B2 (Days late) calls the volatile function TODAY
+Invoices!C2:C3 (Days late) calls the volatile function TODAY
 ```
 """
 

@@ -84,7 +84,7 @@ class Chains:
         if climbing:
             peak = self.lengths[block] = max(floor, *[length for length, _ in climbing])
             direction, slope = climbing[0][1].direction, min([ramp.slope for _, ramp in climbing])
-            if all([ramp.direction == direction for _, ramp in climbing]):
+            if all(ramp.direction == direction for _, ramp in climbing):
                 self._ramps[block] = Ramp(direction, peak - slope * _last(cells, direction), slope, floor)
         return True
 

@@ -1,0 +1,108 @@
+"""A lookup cannot match a number with the same number stored as text.
+
+To an exact lookup 1002 and "1002" are different keys, so it gives `#N/A`, or under IFERROR quietly gives its fallback.
+
+The text is reported, whether it is the key or in the table, where the key is not found as it is and would be found as
+the other kind. The formula is reported where its key can only be text, as the result of LEFT is, and the table's keys
+are numbers.
+
+## Example
+
+```toml
+[Orders]
+A1 = [["Sku", "Price"], [1001], ["1002"], [1003]]
+"B2:B4" = "=VLOOKUP(A2,Prices!$A$2:$B$4,2,FALSE)"
+
+[Prices]
+A1 = [["Sku", "Price"], [1001, 4.2], [1002, 9.1], [1003, 1.5]]
+```
+
+```text
+Orders!A3 (Sku) is a number stored as text, "1002", which the VLOOKUP in B2:B4 cannot match with the numbers in
+Prices!A2:A4
+```
+
+```toml
+[Orders]
+A3 = 1002
+```
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...domains import kinds as k
+from ...domains.functions import function
+from ...formula import Region, ast
+from ...workbook.sheet import NUMBER, TEXT, UNCALCULATED
+from ..finding import Category
+from ..inventory import part_text, whole
+from ..rule import Rule, Violation
+from ..scope import Scope
+from ..wording import seen_from
+from .arguments import place
+from .numerals import Numerals, SheetNumerals, indexes
+from .searches import Search, searches
+
+HEADER_CELLS = 1
+"""Text that a list of numbers may hold and still be one."""
+
+
+class MismatchedKey(Rule):
+    category = Category.TYPE
+
+    def check(self, scope: Scope) -> Iterator[Violation]:
+        compared: set[tuple[Region, Region]] = set()
+        for search in scope.shared(whole).shared(searches):
+            if search.order != 0:
+                continue
+            block = search.block
+            if read := place(scope.model.program, block, search.key):
+                if (pair := (read.over(block.origin(block.region)), search.keys)) not in compared:
+                    compared.add(pair)
+                    yield from _stored_as_text(scope, search, pair[0])
+            elif _makes_text(search.key) and _holds_numbers(scope, search.keys):
+                key, keys = part_text(block, search.key), seen_from(search.keys, block.region)
+                yield Violation(block.region, f"looks for {key}, which is text, among the numbers in {keys}")
+
+
+def _stored_as_text(scope: Scope, search: Search, wanted: Region) -> Iterator[Violation]:
+    numerals = scope.shared(SheetNumerals)
+    for texts, others in ((wanted, search.keys), (search.keys, wanted)):
+        own = numerals[texts.sheet]
+        if own and len(found := own.within(texts)):
+            other = numerals[others.sheet]
+            opposite = indexes(other.sheet, others)
+            found = found[np.isin(own.plain[found], _numbers(other, opposite))]
+            if len(found) and texts is wanted:
+                found = found[~np.isin(own.plain[found], other.plain[opposite])]
+            elif len(found):
+                found = found[~np.isin(own.plain[found], _numbers(own, indexes(own.sheet, texts)))]
+            for cells, holds in own.places(found) if len(found) else ():
+                lookup = f"the {search.call.name} in {seen_from(search.block.region, cells)}"
+                says = f"{holds}, which {lookup} cannot match with the numbers in {seen_from(others, cells)}"
+                yield Violation(cells, says, quotes=(others,))
+
+
+def _numbers(numerals: Numerals, cells: NDArray[np.intp]) -> NDArray[np.float64]:
+    return numerals.sheet.numbers[cells].compress(numerals.sheet.kinds[cells] == NUMBER)
+
+
+def _makes_text(node: ast.Node) -> bool:
+    match node:
+        case ast.Call(name) if row := function(name):
+            return not row.passes and bool(row.result.kinds & k.TEXT) and not row.result.kinds & k.NUMBER
+        case ast.Text(text):
+            return text.strip().isdecimal()
+    return isinstance(node, ast.Operation) and node.operators[0] == "&"
+
+
+def _holds_numbers(scope: Scope, keys: Region) -> bool:
+    sheet = scope.model.workbook[keys.sheet]
+    kinds = sheet.kinds[sheet.select(keys)].tobytes()
+    only = TEXT not in kinds[HEADER_CELLS:] and UNCALCULATED not in kinds
+    return only and kinds.count(NUMBER) > HEADER_CELLS

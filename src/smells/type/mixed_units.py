@@ -1,0 +1,117 @@
+"""A formula adds, subtracts or ranks values that are in different units.
+
+Units are those that number formats and headers state: currencies, common measures such as kg and kWh, and dates, of
+which two cannot be added. Whatever could be a conversion, such as a product with a rate, clashes with nothing.
+
+The clash is reported in the formula where it happens. To stay quick, the rule looks only at formulas that add,
+subtract or rank cells that state their own units.
+
+## Example
+
+```toml
+[Trip]
+A1 = [["Item", "Cost"], ["Hotel", 420], ["Flight", 310], ["Total", "=B2+B3"]]
+
+[workbook]
+formats = { B2 = "[$€-407]0.00", B3 = "[$£-809]0.00" }
+```
+
+```text
+Trip!B4 (Total, Cost) mixes EUR with GBP
+```
+
+```toml
+[Trip]
+D1 = ["EUR per GBP", 1.17]
+B4 = "=B2+B3*D2"
+```
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import combinations
+
+from ...analysis.admitted import Admitted
+from ...analysis.model import Model
+from ...analysis.program import Block
+from ...domains.builtin.unit import Unit, conflicts
+from ...domains.builtin.unit_names import DATE, PLAIN, same_unit, stated_unit
+from ...domains.lifting import element
+from ...formula import Region, ast
+from ...workbook.sheet import TEXT
+from ..finding import Category
+from ..inventory import Inventories, Inventory
+from ..rule import Rule, Violation
+from ..scope import Scope
+from ..wording import LONGEST_TEXT
+from .arguments import place
+from .failures import once_a_formula
+from .nearby import solve_near
+
+_COMBINING = ("SUM", "AVERAGE", "MIN", "MAX")
+
+
+class MixedUnits(Rule):
+    category = Category.TYPE
+
+    def check(self, scope: Scope) -> Iterator[Violation]:
+        return once_a_formula(_violations(scope))
+
+
+def _violations(scope: Scope) -> Iterator[tuple[Block, Violation]]:
+    if suspects := list(dict.fromkeys(_suspects(scope))):
+        domain = Unit()
+        values = solve_near(scope.model, suspects, Admitted(), domain)
+        for block in suspects:
+            for cells, value in values.segments(block):
+                for left, right, where in conflicts(element(domain, value)):
+                    if where and where.overlaps(block.region):
+                        says = "adds a date to a date" if left == right else f"mixes {left} with {right}"
+                        yield block, Violation(cells, says)
+                        break
+
+
+def _suspects(scope: Scope) -> Iterator[Block]:
+    """The blocks that combine cells whose stated units differ, or that add dates."""
+    model, inventories = scope.model, scope.shared(Inventories)
+    on_sheet, stated = cache(partial(_units_on, model)), cache(partial(_units_in, model))
+    for pattern, blocks in inventories.copies:
+        sheets = {read.sheet for read in model.program.precedents(blocks[0]).reads}
+        possible = {unit for sheet in sheets for unit in on_sheet(sheet)}
+        if len(possible) < 2 and DATE not in possible:
+            continue
+        for terms, added in _terms(inventories[pattern]):
+            for block in blocks if len(possible) > 1 or added > 1 else ():
+                reads = [place(model.program, block, term) for term in terms]
+                units = [stated(read.over(block.origin(block.region))) if read else set() for read in reads]
+                dates = sum(DATE in found for found in units[:added])
+                if dates > 1 or not all(same_unit(*pair) for pair in combinations(set().union(*units), 2)):
+                    yield block
+
+
+def _terms(parts: Inventory) -> Iterator[tuple[list[ast.Node], int]]:
+    """Things that ought to be in one unit, and how many of the first of them follow a plus sign."""
+    for run in parts.operations:
+        if run.operators[0] in "+-":
+            signed = list(zip(("+", *run.operators), run.operands, strict=True))
+            added = [term for sign, term in signed if sign == "+"]
+            yield [*added, *(term for sign, term in signed if sign == "-")], len(added)
+    yield from ((list(call.arguments), 0) for call in parts.calls if call.name in _COMBINING)
+
+
+def _units_on(model: Model, name: str) -> set[str]:
+    """Every unit that some format or short text of a sheet states."""
+    sheet = model.workbook[name]
+    texts = (sheet.strings[int(index)] for index in set(sheet.numbers[sheet.kinds == TEXT].tolist()))
+    units = {stated_unit("General", text) for text in texts if len(text) <= LONGEST_TEXT}
+    formats = {model.workbook.styles[style].number_format for style in set(sheet.styles.tolist())}
+    return set(filter(None, units | {stated_unit(number_format, None) for number_format in formats})) - {PLAIN}
+
+
+def _units_in(model: Model, region: Region) -> set[str]:
+    sheet = model.workbook[region.sheet]
+    formats = {model.workbook.styles[style].number_format for style in set(sheet.styles[sheet.select(region)].tolist())}
+    label = model.labels.of(region) if formats else None
+    return set(filter(None, {stated_unit(number_format, label) for number_format in formats})) - {PLAIN}

@@ -1,0 +1,27 @@
+"""A second value analysis of just a few suspects, at a cost that follows their number."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...analysis.admitted import Admitted
+from ...analysis.model import Model
+from ...analysis.program import Block
+from ...analysis.values import Segment, Values
+from ...domains import value as v
+from ...domains.kit import ValueDomain
+
+_ANYTHING = v.unknown("it is too far back to matter")
+
+
+def solve_near(model: Model, suspects: list[Block], admitted: Admitted, *domains: ValueDomain[Any]) -> Values:
+    """Of the suspects and the formulas that they read. Those further back may give anything, which is sound."""
+    near = {*suspects, *_precedents(model, suspects)}
+    known = {block: [Segment(block.region, _ANYTHING)] for block in model.program.blocks if block not in near}
+    return model.solve(admitted, domains, scope=suspects, known=known, stepwise_cells=0)
+
+
+def _precedents(model: Model, blocks: Sequence[Block]) -> set[Block]:
+    images = {image for block in blocks for _, image in model.program.images(block)}
+    return {found for image in images for found in model.program.blocks_in(image)}

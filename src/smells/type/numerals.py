@@ -1,0 +1,102 @@
+"""Finding the cells whose text spells a number or a date."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...analysis.program.blocks import rectangles
+from ...formula import Region
+from ...workbook.sheet import TEXT, Sheet
+from ..scope import Scope
+from ..wording import counted, value_text
+
+MOST_PLACES = 5
+"""Up to this many separate runs of such text are reported one by one. More are one habit, and one finding."""
+
+LONGEST_NUMBER = 15
+"""Excel keeps this many digits, so a longer code has to be text."""
+
+_NUMBER = r"[-+(]?[$£€¥]?\s?(?:\d{1,3}(?:[,.\s]\d{3})+|\d*)[.,]?\d+\s?[%€]?\)?"
+_DATE = r"\d{4}-\d\d?-\d\d?|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:\d\d){1,2}|\d\d?[- ][A-Za-z]{3}[- ](?:\d\d){1,2}"
+_TIME = r"\d\d?:\d\d(?::\d\d)?"
+_NUMERAL = re.compile(rf"\s*(?:(?P<date>(?:{_DATE})(?: {_TIME})?|{_TIME})|{_NUMBER})\s*")
+_LONGEST_NUMERAL = 32
+
+
+class Numerals:
+    """Of one sheet, by the saved values of constants and formulas alike."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        texts = sheet.kinds == TEXT
+        indexes = sheet.numbers[texts].astype(np.intp)
+        strings, match = sheet.strings, _NUMERAL.fullmatch
+        self._strings = [i for i in set(indexes.tolist()) if len(strings[i]) <= _LONGEST_NUMERAL and match(strings[i])]
+        self._texts, self._indexes = texts, indexes
+
+    def __bool__(self) -> bool:
+        return bool(self._strings)
+
+    @cached_property
+    def cells(self) -> NDArray[np.bool_]:
+        """For each cell of the sheet, whether it is one."""
+        found = np.zeros(len(self.sheet), dtype=np.bool_)
+        found[self._texts] = np.isin(self._indexes, self._strings)
+        return found
+
+    @cached_property
+    def plain(self) -> NDArray[np.float64]:
+        """For each cell of the sheet, the number that its text spells in bare digits, or else NaN."""
+        spelled = np.full(self._indexes.max(initial=0) + 1, np.nan)
+        for index in self._strings:
+            if (text := self.sheet.strings[index].strip()).isdecimal() and len(text) <= LONGEST_NUMBER:
+                spelled[index] = int(text)
+        found = np.full(len(self.sheet), np.nan)
+        found[self._texts] = spelled[self._indexes]
+        return found
+
+    def within(self, region: Region) -> NDArray[np.intp]:
+        """The indexes of those in a region."""
+        cells = indexes(self.sheet, region)
+        return cells[self.cells[cells]]
+
+    def places(self, found: NDArray[np.intp]) -> list[tuple[Region, str]]:
+        """Some of them as regions, each with the words for what it holds."""
+        sheet = self.sheet
+        rows, columns = sheet.rows[found], sheet.columns[found]
+        if len(found) == 1:
+            return [(Region.cell(sheet.name, rows.item(), columns.item()), self._words(found.item(), 1))]
+        chosen = np.zeros(len(sheet), dtype=np.bool_)
+        chosen[found] = True
+        regions = [region for region, _ in rectangles(sheet, sheet.kinds, chosen)]
+        if len(regions) > MOST_PLACES:
+            hull = Region(sheet.name, int(rows.min()), int(columns.min()), int(rows.max()), int(columns.max()))
+            return [(hull, self._words(found.item(0), len(found)))]
+        return [(region, self._words(indexes(sheet, region.first).item(), region.size)) for region in regions]
+
+    def _words(self, first: int, count: int) -> str:
+        text = str(self.sheet.value(first))
+        noun = "date" if (match := _NUMERAL.fullmatch(text)) and match["date"] else "number"
+        if count == 1:
+            return f"is a {noun} stored as text, {value_text(text)}"
+        return f"holds {counted(count, noun)} stored as text, such as {value_text(text)}"
+
+
+class SheetNumerals(dict[str, Numerals]):
+    """By sheet name, found when asked for. Ask `scope.shared(SheetNumerals)`."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._workbook = scope.model.workbook
+
+    def __missing__(self, name: str) -> Numerals:
+        return self.setdefault(name, Numerals(self._workbook[name]))
+
+
+def indexes(sheet: Sheet, region: Region) -> NDArray[np.intp]:
+    """Of the region's non-empty cells, in the sheet's arrays."""
+    cells = sheet.select(region)
+    return np.arange(cells.start, cells.stop) if isinstance(cells, slice) else cells
