@@ -51,6 +51,7 @@ EXAMPLES = {
             "A1:B2h1 P1:Q2h1",
         ),
         "list_goes_on": ("Item|In||Goal/ash|5||9/elm|3/oak|8/fir|2/yew|6" + "/" * 30 + "=SUM(B2:D2)", "A1:D6h1 across"),
+        "labels_only": ("||Stock|Stock/||In|Out/ash||5|7/elm||3|9", "A1:D4h2"),
         "reads_own_row": ("Item|In||Kind|Out/ash|5||red|=B2*2/elm|3||tan|=B3*2", "A1:E3h1"),
     },
     is_title: {
@@ -63,6 +64,7 @@ EXAMPLES = {
         "split_banner": ("Trees|||Arbres/Item|A|B|C/ash|5|7|1/elm|3|9|2", "A2:D4h1"),
         "outside_the_frame": ("Trees|North/_Item|_A|_B|_C/ash|5|7|1/elm|3|9|2", "A2:D4h1"),
         "heads_one_column": (f"|Stock/{TABLE}", "A1:C5h2"),
+        "first_line_of_a_name": (f"||*Taken/*Item|*In|*Out/{BODY}", "A1:C5h2"),
         "spans_columns": ("||Stock|</Item|A|B|C/ash|5|7|1/elm|3|9|2", "A1:D4h2"),
         "merged_into_header": (f"Item/^|In|Out/{BODY}", "A1:C5h2"),
     },
@@ -92,6 +94,7 @@ EXAMPLES = {
     is_table: {
         "has_header": (f"{HEAD}/ash|5|7", "A1:C2h1"),
         "labelled_rows": (f"rate|5/term|3/fee|8//{TABLE}/{BODY}", "A1:B3h0 A5:C11h1"),
+        "scratch_work": (TABLE + f"/{BODY}" * 5 + "//Check|Sum/ash|5", "A1:C19h1"),
         "fills_the_sheet": ("5|7/3|9/8|4", "A1:B3h0"),
         "preamble": (f"Source|Survey/Status|Final//{TABLE}" + f"/{BODY}" * 5, "A4:C22h1"),
     },

@@ -52,5 +52,10 @@ def test_label(analysis, ref, label):
     assert analysis.label(ref) == label
 
 
+def test_the_row_and_the_column_are_named_apart(analysis):
+    cell, labels = analysis.model.region("Merged!C3"), analysis.model.labels
+    assert (labels.row(cell), labels.column(cell)) == ("Revenue", "Plan 2026")
+
+
 def test_dates_follow_the_date_system_of_the_workbook():
     assert analyze(book({"S": SHEETS["Dates"]}, date1904=True)).label("S!B2") == "2024-03-01, Rain"

@@ -85,7 +85,10 @@ class Grid:
             arrays = self.paint([block.region for block in self._arrays])
             formulas = np.where(arrays < 0, formulas, -1 - arrays)
         placeholders = ((self.roles == PLACEHOLDER) | (self.roles == SPACE)) & (formulas == 0)
-        return ((formulas * len(self._added) + self._marks) * len(TYPE_CODES) + self.types) * 2 + placeholders
+        codes: NDArray[np.int64] = (
+            (formulas * len(self._added) + self._marks) * len(TYPE_CODES) + self.types
+        ) * 2 + placeholders
+        return codes
 
     def trait(self, code: int) -> Trait:
         rest, type_code = divmod(code >> 1, len(TYPE_CODES))
@@ -139,7 +142,8 @@ class Grid:
         steps = np.zeros(len(keys) + 1, dtype=np.intp)
         np.add.at(steps, keys.searchsorted(columns << ROW_BITS | top[owners]), owners + 1)
         np.subtract.at(steps, keys.searchsorted(columns << ROW_BITS | bottom[owners], side="right"), owners + 1)
-        return steps[:-1].cumsum() - 1
+        painted: NDArray[np.intp] = steps[:-1].cumsum() - 1
+        return painted
 
     @cached_property
     def merges(self) -> dict[tuple[int, int], Region]:

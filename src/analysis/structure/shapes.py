@@ -35,7 +35,7 @@ class Stray:
 
     @property
     def pattern(self) -> str | None:
-        return self.formula and self.formula.r1c1
+        return self.formula.r1c1 if self.formula else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Range:
     @property
     def pattern(self) -> str | None:
         """The R1C1 formula, or None for constants."""
-        return self.formula and self.formula.r1c1
+        return self.formula.r1c1 if self.formula else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,6 +57,10 @@ class Lists:
         near = rows[bisect_left(rows, top) : bisect_right(rows, bottom)]
         return [row for row in near if self.totals(row, columns, start, row)]
 
+    def is_total_column(self, column: Region) -> bool:
+        """Whether a formula in a column folds its own row."""
+        return any(self._folded(block, Axis.ACROSS) for block in self._program.blocks_in(column))
+
     def linked(self, region: Region, left: int) -> bool:
         """Whether a list of formulas in the region reads its own rows, between column `left` and the region."""
         if Steps.PROPAGATE not in self._steps or not self._found[Axis.DOWN]:
@@ -79,16 +83,17 @@ class Lists:
         found: dict[int, list[tuple[int, int, int]]] = {}
         for block in self._grid.blocks if Steps.PROPAGATE in self._steps else ():
             _, row, left, bottom, right = block.region
-            if row == bottom and (folded := self._folded(block)):
+            if row == bottom and (folded := self._folded(block, Axis.DOWN)):
                 found.setdefault(row, []).append(((2 << right) - (1 << left), folded.top, folded.bottom))
         return found
 
-    def _folded(self, block: Block) -> Region | None:
-        own = block.region
+    def _folded(self, block: Block, axis: Axis) -> Region | None:
+        """The cells before a block in its own lines that it adds up or averages, upright."""
         for read in self._program.precedents(block).reads:
-            if read.sheet == own.sheet and read.rows[0] != read.rows[1]:
-                image = read.over(own)
-                above = image.top < image.bottom < own.top and image.left == own.left and image.right == own.right
-                if above and block.pattern and block.pattern.functions & _FOLDS:
+            first, last = read.rows if axis is Axis.DOWN else read.columns
+            if first != last and read.sheet == block.region.sheet:
+                own, image = axis.upright(block.region), axis.upright(read.over(block.region))
+                before = image.top < image.bottom < own.top and image.left == own.left and image.right == own.right
+                if before and block.pattern and block.pattern.functions & _FOLDS:
                     return image
         return None

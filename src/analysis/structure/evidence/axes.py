@@ -33,7 +33,7 @@ class Counts(NamedTuple):
 
 class Grain(NamedTuple):
     values: Region
-    """The table without its header, row labels and closing total."""
+    """The table without its header, row labels and closing totals."""
     patterns: Counts
     """Where a formula stands next to something else."""
     types: Counts
@@ -79,7 +79,8 @@ def read_down(grain: Grain) -> object:
 
 @runs_across.evidence(HINT)
 def time_across(grain: Grain) -> object:
-    return grain.series and grain.values.width > grain.values.height
+    """Periods head the columns, and the table is wide or its formulas change less often along the rows."""
+    return grain.series and (grain.values.width > grain.values.height or grain.patterns.down > grain.patterns.across)
 
 
 @runs_across.evidence(-2 * PROOF)
@@ -89,15 +90,17 @@ def many_records(grain: Grain) -> object:
     return not grain.series and grain.values.height + grain.patterns.across + grain.types.across > 2 * down
 
 
-def _values(table: Table) -> Region:
+def _values(table: Table, lists: Lists) -> Region:
     values = table.body._replace(left=table.row_labels.right + 1) if table.row_labels else table.body
+    if values.width > 2 and lists.is_total_column(values._replace(left=values.right)):
+        values = values._replace(right=values.right - 1)
     closed = table.totals and values.top < table.totals[-1].top == values.bottom
     return values._replace(bottom=values.bottom - 1) if closed else values
 
 
 def grains(grid: Grid, lists: Lists, tables: Sequence[Table]) -> list[Grain]:
     """What the evidence needs of every table of a sheet, counted in one pass."""
-    values = [_values(table) for table in tables]
+    values = [_values(table, lists) for table in tables]
     headers = [(at, table.header) for at, table in enumerate(tables) if table.header]
     parts = grid.paint([*values, *(header for _, header in headers)])
     count = len(tables) + len(headers)
@@ -118,7 +121,5 @@ def grains(grid: Grid, lists: Lists, tables: Sequence[Table]) -> list[Grain]:
         read.append(tally(parts, constant & (lists.owners[axis] >= 0)))
     periods = tally(parts, grid.roles == PERIOD)
     series = {at for part, (at, _) in enumerate(headers, len(tables)) if 2 * periods[part] > max(values[at].width, 2)}
-    return [
-        Grain(region, *(Counts(down[at], across[at]) for down, across in (patterns, types, read)), at in series)
-        for at, region in enumerate(values)
-    ]
+    counts = zip(map(Counts, *patterns), map(Counts, *types), map(Counts, *read), strict=True)
+    return [Grain(region, *own, at in series) for at, (region, own) in enumerate(zip(values, counts, strict=False))]

@@ -75,13 +75,22 @@ def other_rows(gutter: Gutter) -> object:
 def much_shorter(gutter: Gutter) -> object:
     """The right side fills few of the rows."""
     left, right = gutter.left, gutter.right
-    short = 2 * (right.bottom - right.top + 1) < left.bottom - left.top + 1
+    late = right.top > left.top + HEAD and 4 * right.rows < left.rows
+    short = late or 2 * (right.bottom - right.top + 1) < left.bottom - left.top + 1
     return short and 2 * (right.records or right.rows) < (left.records or left.rows)
 
 
 @parts_tables.evidence(SIGN)
 def far_aside(gutter: Gutter) -> object:
     return gutter.width >= SCREEN_WIDTH
+
+
+@parts_tables.evidence(HINT)
+def wide_before_text(gutter: Gutter) -> object:
+    """The gutter is wide, and has several columns on its left and several columns of text on its right."""
+    left, right = gutter.left, gutter.right
+    several = left.cells.bit_count() > 1 and right.words.bit_count() > 1
+    return gutter.width >= WIDE_GUTTER and several and 2 * right.records < right.rows
 
 
 @parts_tables.evidence(-SIGN)
@@ -99,9 +108,9 @@ def reads_own_row(gutter: Gutter) -> object:
     return page.lists.linked(page.region(right.top, right.bottom, right.cells), leftmost(left.cells))
 
 
-@parts_tables.evidence(HINT)
-def wide_before_text(gutter: Gutter) -> object:
-    """The gutter is wide, and has several columns on its left and several columns of text on its right."""
+@parts_tables.evidence(-SIGN)
+def labels_only(gutter: Gutter) -> object:
+    """The left side has the names of most records, and the right side has only their figures."""
     left, right = gutter.left, gutter.right
-    several = left.cells.bit_count() > 1 and right.words.bit_count() > 1
-    return gutter.width >= WIDE_GUTTER and several and 2 * right.records < right.rows
+    named = sum([band.height for band in right.bands if band.figures and band.top in left.tops])
+    return not left.records and not right.labels and 2 * named > right.records and 2 * right.rows > left.rows

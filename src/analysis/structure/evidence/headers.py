@@ -22,7 +22,7 @@ class Heading:
     above: Band | None
     """The last row of the header so far."""
     below: Sequence[Band]
-    """The next few bands."""
+    """The next few rows."""
     body: Patch
     """Rows from further down, which show what the columns hold."""
 
@@ -45,8 +45,10 @@ def names_figures(heading: Heading) -> object:
 
 @is_header.evidence(SIGN)
 def first_row_of_words(heading: Heading) -> object:
+    """The first row has no figures, and is mostly words, or periods where the columns hold none."""
     row = heading.row
-    return heading.above is None and not row.figures and most(row.words, row.cells)
+    names = row.words | row.periods & ~heading.body.periods
+    return heading.above is None and not row.figures and most(names, row.cells)
 
 
 @is_header.evidence(SIGN)
@@ -65,23 +67,6 @@ def under_merged_header(heading: Heading) -> object:
         return False
     merge = heading.page.grid.merges.get((above.top, leftmost(above.cells)))
     return (merge and merge.bottom >= row.top) or (not row.figures and row.words & above.cover & ~above.cells)
-
-
-@is_header.evidence(-PROOF)
-def is_read_as_data(heading: Heading) -> object:
-    """Formulas treat its figures and those below as one list."""
-    row, page = heading.row, heading.page
-    return (
-        not row.is_heading
-        and row.figures
-        and page.lists.crosses(Axis.DOWN, page.region(row.top, row.top + 1, row.figures))
-    )
-
-
-@is_header.evidence(-SIGN)
-def like_the_body(heading: Heading) -> object:
-    """It has figures, and words in just the columns where the rows below have them."""
-    return heading.row.figures and heading.row.words and heading.row.words == heading.body.bands[0].words
 
 
 @is_header.evidence(PROOF)
@@ -109,10 +94,27 @@ def attribute_of_series(heading: Heading) -> object:
     """The rows are dates, but this one has a name, and more names of the columns come below it."""
     row, last = heading.row, heading.body.bands[-1]
     corner = 1 << leftmost(row.cells)
-    dated = heading.above and row.words & corner and last.periods & corner
+    dated = heading.above and heading.values and row.words & corner and last.periods & corner
     return dated and any(band.words == band.cells == row.cells for band in heading.below)
 
 
 @is_header.evidence(HINT)
 def ends_frozen_pane(heading: Heading) -> object:
     return heading.row.top == heading.page.grid.sheet.frozen[0] and heading.row.is_heading and heading.values
+
+
+@is_header.evidence(-PROOF)
+def is_read_as_data(heading: Heading) -> object:
+    """Formulas treat its figures and those below as one list."""
+    row, page = heading.row, heading.page
+    return (
+        not row.is_heading
+        and row.figures
+        and page.lists.crosses(Axis.DOWN, page.region(row.top, row.top + 1, row.figures))
+    )
+
+
+@is_header.evidence(-SIGN)
+def like_the_body(heading: Heading) -> object:
+    """It has figures, and words in just the columns where the rows below have them."""
+    return heading.row.figures and heading.row.words and heading.row.words == heading.body.bands[0].words

@@ -81,6 +81,25 @@ def key_and_value(margin: Margin) -> object:
     return row.cells.bit_count() <= 2 and margin.page.text(row).endswith((":", "："))
 
 
+@is_title.evidence(SIGN)
+def split_banner(margin: Margin) -> object:
+    """Two cells at the two ends, with nothing between them: a title in two languages, or a title and a unit."""
+    row, core = margin.row, margin.core
+    ends = row.cover & 1 << leftmost(core.cells) and row.cover >> rightmost(core.cover)
+    return row.cells.bit_count() == 2 and ends and (core.cells & ~row.cover).bit_count() > 1
+
+
+@is_title.evidence(SIGN)
+def outside_the_frame(margin: Margin) -> object:
+    """A sparse row with no border or fill stands on a row that has a top border, and is not a few bold names."""
+    row, inner, style = margin.row, margin.inner, margin.page.grid.style
+    names = row.bold == row.cells == row.cover and not row.is_caption and not margin.gap
+    if names or row.shaded or most(row.cells, margin.core.cells):
+        return False
+    framed = any(style(row.top, column).borders - {"bottom"} for column in (leftmost(row.cells), rightmost(row.cells)))
+    return not framed and "top" in style(inner.top, rightmost(inner.cells)).borders
+
+
 @is_title.evidence(-HINT)
 def heads_one_column(margin: Margin) -> object:
     """A short text stands right on the first of several value columns."""
@@ -109,6 +128,17 @@ def merged_into_header(margin: Margin) -> object:
     return merge and merge.bottom >= margin.inner.top and not margin.inner.is_caption
 
 
+@is_title.evidence(-HINT)
+def first_line_of_a_name(margin: Margin) -> object:
+    """A bold word or two stand right on a name of the header, in the same letters."""
+    row, inner, style = margin.row, margin.inner, margin.page.grid.style
+    if margin.gap or margin.at_left or not row.is_caption or inner.is_caption or not row.bold & inner.bold:
+        return False
+    own, under = style(row.top, leftmost(row.cells)), style(inner.top, leftmost(row.cells))
+    alike = (own.font_size, own.alignment, own.fill) == (under.font_size, under.alignment, under.fill)
+    return alike and len(margin.page.text(row)) < SENTENCE / 3
+
+
 @is_note.evidence(SIGN)
 def words_under_figures(margin: Margin) -> object:
     """A table of figures ends in a row that has none, and few cells."""
@@ -132,21 +162,6 @@ def last_entry(margin: Margin) -> object:
     return not margin.gap and not margin.core.records and len(margin.page.text(margin.row)) <= SENTENCE
 
 
-@is_title.evidence(SIGN)
-def outside_the_frame(margin: Margin) -> object:
-    """A sparse row with no border or fill stands on a row that has a top border."""
-    row, inner, style = margin.row, margin.inner, margin.page.grid.style
-    if (
-        row.shaded
-        or most(row.cells, margin.core.cells)
-        or "top" not in style(inner.top, rightmost(inner.cells)).borders
-    ):
-        return False
-    return not any(
-        style(row.top, column).borders - {"bottom"} for column in (leftmost(row.cells), rightmost(row.cells))
-    )
-
-
 @is_note.evidence(-PROOF)
 def one_more_label(margin: Margin) -> object:
     """A short name follows the row labels directly, in their style: a record with no values yet."""
@@ -156,11 +171,3 @@ def one_more_label(margin: Margin) -> object:
     text, column = margin.page.text(row), leftmost(row.cells)
     plain = len(text) < SENTENCE / 3 and not _FOOTNOTE.match(text) and text[:1].isalpha() and not text.endswith(".")
     return plain and style(row.top, column) == style(inner.bottom, column)
-
-
-@is_title.evidence(SIGN)
-def split_banner(margin: Margin) -> object:
-    """Two cells at the two ends, with nothing between them: a title in two languages, or a title and a unit."""
-    row, core = margin.row, margin.core
-    ends = row.cover & 1 << leftmost(core.cells) and row.cover >> rightmost(core.cover)
-    return row.cells.bit_count() == 2 and ends and (core.cells & ~row.cover).bit_count() > 1

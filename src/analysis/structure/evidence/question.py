@@ -32,7 +32,3 @@ class Question(Generic[Case]):
         weights = self.weights.items()
         votes = sum([weight for test, weight in weights if weight > 0 and test(case)])
         return votes > 0 and votes + sum([weight for test, weight in weights if weight < 0 and test(case)]) > 0
-
-    def reasons(self, case: Case) -> list[str]:
-        """The names of the evidence that holds, for and against."""
-        return [test.__name__ for test in self.weights if test(case)]

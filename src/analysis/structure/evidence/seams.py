@@ -44,28 +44,17 @@ class Seam:
 
     @property
     def values(self) -> int:
-        """The columns in which the row and the next few have figures."""
-        found = self.row.figures
-        for band in self.below:
-            found |= band.figures
+        """The columns in which the next few records have figures, up to any further heading."""
+        found = 0
+        for band in (self.row, *self.below):
+            if not band.is_heading:
+                found |= band.figures
+            elif found and not band.is_caption:
+                break
         return found
 
 
 starts_table: Question[Seam] = Question()
-
-
-@starts_table.evidence(SIGN)
-def words_over_figures(seam: Seam) -> object:
-    """Columns that held figures get names again, after a break or in bold."""
-    row, above = seam.row, seam.above
-    if not seam.row.is_heading or not (seam.gap or seam.captions or row.bold == row.cells):
-        return False
-    named = (
-        (row.words | row.periods)
-        & (above.figures & ~above.labels | above.bands[-1].figures)
-        & ~(1 << leftmost(above.cells))
-    )
-    return named and most(seam.names, seam.values or above.figures)
 
 
 @starts_table.evidence(SIGN)
@@ -86,52 +75,15 @@ def stray_figures(seam: Seam) -> object:
     """After a gap come figures with no label, in few of the table's columns."""
     row, above = seam.row, seam.above
     unnamed = above.labels and not row.cells & (above.labels | 1 << leftmost(above.cells))
-    return seam.gap and unnamed and above.records > 1 and 3 * seam.values.bit_count() <= above.figures.bit_count()
+    if not (seam.gap and unnamed and above.records > 1):
+        return False
+    widest = max(band.figures.bit_count() for band in (row, *takewhile(lambda band: band.figures, seam.below)))
+    return 3 * widest <= above.figures.bit_count()
 
 
 @starts_table.evidence(SIGN)
 def far_away(seam: Seam) -> object:
     return seam.gap >= SCREENFUL
-
-
-@starts_table.evidence(-SIGN)
-def same_columns(seam: Seam) -> object:
-    """The row is one more record: its figures and its words stand where those of the table do."""
-    row, above = seam.row, seam.above
-    fits = not row.figures & ~above.figures and not row.words & ~above.labels and not row.cells & ~above.cells
-    return (
-        fits
-        and most(seam.values, above.figures)
-        and bool(row.words) == bool(above.labels)
-        and row.periods.bit_count() <= max(1, above.bands[-1].periods.bit_count())
-    )
-
-
-@starts_table.evidence(-SIGN)
-def list_goes_on(seam: Seam) -> object:
-    """Formulas treat cells on both sides as one list."""
-    above = seam.above
-    last = seam.page.region(above.bottom, seam.row.top, above.cells)
-    return seam.page.lists.crosses(Axis.DOWN, last)
-
-
-@starts_table.evidence(-PROOF)
-def totals_the_table(seam: Seam) -> object:
-    """The row adds up the columns above it."""
-    return seam.page.lists.totals(seam.row.top, seam.row.cells & seam.above.cells, seam.above.top, seam.above.bottom)
-
-
-@starts_table.evidence(SIGN)
-def other_width(seam: Seam) -> object:
-    """After a gap and a caption, several rows end in quite another column than the table."""
-    if not (seam.gap and seam.captions and seam.above.records):
-        return False
-    left = leftmost(seam.above.cells)
-    old, new = (
-        rightmost(seam.above.cells) - left,
-        max(rightmost(band.cells) for band in (seam.row, *seam.below[:1])) - left,
-    )
-    return 2 * min(old, new) < max(old, new)
 
 
 @starts_table.evidence(SIGN)
@@ -164,3 +116,54 @@ def wider_heading(seam: Seam) -> object:
     if seam.gap and all(band.cells & 1 << leftmost(row.cells) for band in above.bands):
         return row.cells.bit_count() > fullest
     return not all(band.is_heading for band in above.bands) and row.cells.bit_count() > 1.5 * fullest
+
+
+@starts_table.evidence(SIGN)
+def other_width(seam: Seam) -> object:
+    """After a gap and a caption, the rows are less than half as wide as the table, or over twice."""
+    if not (seam.gap and seam.captions and seam.above.records):
+        return False
+    left = leftmost(seam.above.cells)
+    old = rightmost(seam.above.cells) - left
+    new = max(rightmost(band.cells) for band in (seam.row, *seam.below[:1])) - left
+    return 2 * min(old, new) < max(old, new)
+
+
+@starts_table.evidence(SIGN)
+def words_over_figures(seam: Seam) -> object:
+    """A table that has had figures gets names for figures again, after a break or in bold."""
+    row, above = seam.row, seam.above
+    if not row.is_heading or not (seam.gap or seam.captions or row.bold == row.cells):
+        return False
+    values = seam.values
+    numeric = above.figures & ~above.labels | above.bands[-1].figures | (values if above.records > 1 else 0)
+    under = seam.below[0] if seam.gap and seam.below and seam.below[0].is_heading else row
+    named = (row.words | row.periods | under.words | under.periods) & numeric & ~(1 << leftmost(above.cells))
+    return named and most(seam.names, values or above.figures)
+
+
+@starts_table.evidence(-SIGN)
+def same_columns(seam: Seam) -> object:
+    """The row is one more record: its figures and its words stand where those of the table do."""
+    row, above = seam.row, seam.above
+    fits = not row.figures & ~above.figures and not row.words & ~above.labels and not row.cells & ~above.cells
+    return (
+        fits
+        and most(seam.values, above.figures)
+        and bool(row.words) == bool(above.labels)
+        and row.periods.bit_count() <= max(1, above.bands[-1].periods.bit_count())
+    )
+
+
+@starts_table.evidence(-SIGN)
+def list_goes_on(seam: Seam) -> object:
+    """Formulas treat cells on both sides as one list."""
+    above = seam.above
+    last = seam.page.region(above.bottom, seam.row.top, above.cells)
+    return seam.page.lists.crosses(Axis.DOWN, last)
+
+
+@starts_table.evidence(-PROOF)
+def totals_the_table(seam: Seam) -> object:
+    """The row adds up the columns above it."""
+    return seam.page.lists.totals(seam.row.top, seam.row.cells & seam.above.cells, seam.above.top, seam.above.bottom)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ....formula import Region
 from ..shapes import Table
 from ..tables.bands import most
 from ..tables.patch import Page, Patch
-from .question import HINT, SIGN, Question
+from .question import HINT, PROOF, SIGN, Question
 
 FEWEST_PAIRS = 3
 """Fewer rows of a label and a value than this are just labelled cells."""
@@ -15,12 +16,17 @@ FEWEST_PAIRS = 3
 PREAMBLE_SHARE = 0.1
 """Two columns of text that hold less than this share of a sheet describe the rest of it."""
 
+SMALLEST_SECOND = 20
+"""Next to a table that fills its sheet, fewer cells than this are a calculation on the side."""
+
 
 @dataclass(slots=True)
 class Candidate:
     page: Page
     patch: Patch
     table: Table
+    main: Region
+    """The largest candidate of the sheet."""
 
     @property
     def share(self) -> float:
@@ -54,3 +60,12 @@ def preamble(candidate: Candidate) -> object:
     return (
         patch.cells.bit_count() == 2 and 2 * patch.records < patch.rows and plain and candidate.share < PREAMBLE_SHARE
     )
+
+
+@is_table.evidence(-PROOF)
+def scratch_work(candidate: Candidate) -> object:
+    """It is tiny or has no header, and comes after a table that is most of the sheet. Inputs would come before."""
+    table, main = candidate.table, candidate.main
+    slight = table.header is None or table.region.size < SMALLEST_SECOND
+    dwarfed = 10 * table.region.size < main.size > len(candidate.page.grid.sheet) / 2
+    return slight and dwarfed and table.region.top > main.top + 1

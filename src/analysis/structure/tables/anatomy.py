@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, islice
 
 from ....formula import Region
 from ..evidence.headers import Heading, is_header
@@ -52,26 +53,25 @@ def dissect(page: Page, piece: Piece, region: Region, header_rows: int | None = 
 
 
 def _header_bottom(page: Page, patch: Patch) -> int:
-    """The last row of the header, or the row above the table where it has none."""
-    bands = patch.bands
-    bottom, above = patch.top - 1, None
-    sample = Patch(band for band in bands[1 : TALLEST_HEADER + SAMPLE] if not band.is_caption)
-    if sample.records:
-        sample = Patch(band for band in sample.bands if not band.is_heading)
-    for at, band in enumerate(bands, 1):
-        for top in range(band.top, band.bottom + 1):
-            row = band.rows(top, top)
-            below = [
-                *([band.rows(top + 1, band.bottom)] if top < band.bottom else ()),
-                *bands[at : at + TALLEST_HEADER],
-            ]
-            body = sample if sample.bands else patch
-            if top == patch.bottom or top - patch.top >= TALLEST_HEADER:
-                return bottom if top == patch.bottom else patch.top
-            if not is_header(Heading(page, row, above, below, body)):
-                return bottom
-            bottom, above = top, row
-    return bottom
+    """The last row of the header, or the row above the table where it has none. The last row is never in it."""
+    rows = (band.rows(top, top) for band in patch.bands for top in range(band.top, band.bottom + 1))
+    first_rows = list(islice(rows, TALLEST_HEADER + 1))
+    body, above = _sample(patch), None
+    for at, row in enumerate(first_rows, 1):
+        if row.top == patch.bottom or not is_header(Heading(page, row, above, first_rows[at:], body)):
+            return above.top if above else patch.top - 1
+        above = row
+    return patch.top  # names without end are a table of text
+
+
+def _sample(patch: Patch) -> Patch:
+    """Rows from below the first that show what the columns hold."""
+    sample = Patch(band for band in patch.bands[1 : TALLEST_HEADER + SAMPLE] if not band.is_caption)
+    records = Patch(dropwhile(lambda band: band.is_heading, sample.bands))
+    if 2 * records.records > records.rows:
+        return Patch(band for band in records.bands if not band.is_heading)
+    sample.figures = 0  # a table of text, in which a row of words is no sign of a header
+    return sample if sample.bands else patch
 
 
 def _label_columns(body: Sequence[Band], left: int) -> int:
@@ -95,7 +95,7 @@ def _label_columns(body: Sequence[Band], left: int) -> int:
 
 
 def _total_rows(page: Page, body: Sequence[Band], region: Region) -> Iterator[int]:
-    """Rows that add up those above, or that say they do. Within a band only the last row can, or it would differ."""
+    """Rows that add up those above, and bold or last rows whose label says that they do."""
     for band in body:
         values = band.cells & ~band.words
         if not values:

@@ -25,7 +25,9 @@ def group(page: Page, declared: Sequence[DeclaredTable]) -> list[Table]:
     regions = [table.region for table in declared]
     inside = page.grid.paint(regions) >= 0
     bands = find_bands(page.grid, page.lists.listed, ~inside)
-    tables = list(_found(page, bands, RegionIndex(regions)))
+    candidates = list(_candidates(page, bands, RegionIndex(regions)))
+    main = max([*regions, *(table.region for _, table in candidates)], key=lambda region: region.size, default=None)
+    tables = [table for patch, table in candidates if main and is_table(Candidate(page, patch, table, main))]
     if declared:
         own = find_bands(page.grid, page.lists.listed, inside)
         tables += [_declared(page, table, own, bands) for table in declared]
@@ -44,7 +46,8 @@ def _disjoint(declared: Sequence[DeclaredTable]) -> list[DeclaredTable]:
     return kept
 
 
-def _found(page: Page, bands: list[Band], declared: RegionIndex) -> Iterator[Table]:
+def _candidates(page: Page, bands: list[Band], declared: RegionIndex) -> Iterator[tuple[Patch, Table]]:
+    """What the layout shows outside the declared tables. A piece that lies around one is cut again without it."""
     pending = [bands] if bands else []
     while pending:
         for piece in cut(page, pending.pop()):
@@ -55,8 +58,8 @@ def _found(page: Page, bands: list[Band], declared: RegionIndex) -> Iterator[Tab
             if met := declared.overlapping(region):
                 parts = region.without(declared.regions[met[len(met) // 2]])
                 pending += filter(None, (_within(patch.bands, part) for part in parts))
-            elif is_table(Candidate(page, patch, table := dissect(page, piece, region))):
-                yield table
+            else:
+                yield patch, dissect(page, piece, region)
 
 
 def _declared(page: Page, declared: DeclaredTable, own: Sequence[Band], others: Sequence[Band]) -> Table:
