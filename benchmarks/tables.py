@@ -13,7 +13,6 @@ from collections import Counter
 from pathlib import Path
 
 import click
-
 from sheetlattice.analysis.program import Program
 from sheetlattice.analysis.structure import Steps, find_structure
 from sheetlattice.analysis.structure.evidence.asides import is_aside
@@ -31,7 +30,8 @@ QUESTIONS = {
     "title": is_title,
     "note": is_note,
     "header": is_header,
-    "aside": is_aside, "table": is_table,
+    "aside": is_aside,
+    "table": is_table,
 }
 
 
