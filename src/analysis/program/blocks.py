@@ -69,7 +69,9 @@ def find_blocks(sheet: Sheet, patterns: Patterns) -> tuple[list[Block], NDArray[
     ], numbers
 
 
-def rectangles(sheet: Sheet, labels: NDArray[np.integer], chosen: NDArray[np.bool_]) -> list[tuple[Region, int]]:
+def rectangles(
+    sheet: Sheet, labels: NDArray[np.integer], chosen: NDArray[np.bool_ | np.intp]
+) -> list[tuple[Region, int]]:
     """The chosen cells as rectangles of one label, in reading order: runs down columns, joined where they line up."""
     keys, labels = sheet.keys[chosen], labels[chosen]
     if not len(keys):

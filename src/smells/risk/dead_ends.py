@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...analysis.program import Block, Unresolved
+from ...domains.functions import function
 from ...formula import ErrorValue, ast
 from ..inventory import Inventories, Inventory
 from ..scope import Scope
@@ -27,10 +28,16 @@ def dead_ends(scope: Scope) -> list[DeadEnd]:
         parts = inventories[pattern]
         if parts.errors:
             found += [DeadEnd(blocks, node, None) for node in _deleted(parts)]
-        for name in parts.names if deleted else ():
-            if isinstance(name, ast.Name) and name.name.casefold() in deleted:
+        for name in parts.names:
+            if type(name) is not ast.Name:
+                continue
+            # Excel writes a function that is handed to another in capitals, so `Rate` is a name and not RATE.
+            like_function = not name.name.isupper() and function(name.name.upper())
+            if (like_function or name.name.casefold() in deleted) and name.name.casefold() not in parts.variables:
                 meant = program.resolver.name(name, blocks[0].region.sheet)
-                if not isinstance(meant, Unresolved) and any(_deleted(Inventory(meant))):
+                if meant is Unresolved.NO_NAME and like_function:
+                    found.append(DeadEnd(blocks, name, meant))
+                elif not isinstance(meant, Unresolved) and any(_deleted(Inventory(meant))):
                     found.append(DeadEnd(blocks, name, None))
         for node, why in program.precedents(blocks[0]).unresolved:
             found.append(DeadEnd(blocks, node, why))

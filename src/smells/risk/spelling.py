@@ -9,6 +9,10 @@ LIKENESS = 0.8
 """One slip in a word of five letters."""
 
 
+MOST_GUESSES = 20
+"""Each guess compares with every known name. More unknown names than this were lost, and not misspelt."""
+
+
 def meant(word: str, known: Iterable[str]) -> str | None:
     """The known word that is most alike, if any is nearly the same."""
     spelled = {name.casefold(): name for name in known}

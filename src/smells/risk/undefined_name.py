@@ -32,7 +32,7 @@ from ..rule import Rule, Violation
 from ..scope import Scope
 from .dead_ends import dead_ends
 from .repeats import once_a_sheet
-from .spelling import meant
+from .spelling import MOST_GUESSES, meant
 
 
 class UndefinedName(Rule):
@@ -43,8 +43,9 @@ class UndefinedName(Rule):
         ends = [end for end in scope.shared(dead_ends) if end.why is Unresolved.NO_NAME]
         nodes = {end.blocks[0]: end.node for end in reversed(ends)}
         causes = ((e.blocks, f"uses the name {part_text(e.blocks[0], e.node)}, which is not defined") for e in ends)
-        for (block, *_), says in once_a_sheet(causes):
+        for count, ((block, *_), says) in enumerate(once_a_sheet(causes)):
             node, sheet = nodes[block], block.region.sheet
-            names = [name.name for name in scope.model.workbook.names if name.sheet in (None, sheet)]
+            defined = scope.model.workbook.names if count < MOST_GUESSES else ()
+            names = [name.name for name in defined if name.sheet in (None, sheet)]
             near = meant(node.name, names) if isinstance(node, ast.Name) else None
             yield Violation(block.region, says, near and with_nodes(block, {node: ast.Name(near)}))

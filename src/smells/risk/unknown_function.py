@@ -32,7 +32,7 @@ from ..scope import Scope
 from ..type.saved import worked
 from ..wording import one_line
 from .repeats import once_a_sheet
-from .spelling import meant
+from .spelling import MOST_GUESSES, meant
 
 
 class UnknownFunction(Rule):
@@ -44,12 +44,12 @@ class UnknownFunction(Rule):
         calls = [(block, call) for block, call in inventories.calling(*strange) if _is_unknown(scope, block, call)]
         first = dict(reversed(calls))
         causes = (([block], f"calls {one_line(call.name)}, which is not a function of Excel") for block, call in calls)
-        for (block, *_), says in once_a_sheet(causes):
+        for count, ((block, *_), says) in enumerate(once_a_sheet(causes)):
             if worked(scope.model, block.region):
                 yield Violation(block.region, says, severity=Severity.INFO)
             else:
                 call = first[block]
-                near = meant(call.name, rows())
+                near = meant(call.name, rows()) if count < MOST_GUESSES else None
                 yield Violation(block.region, says, near and with_nodes(block, {call: ast.Call(near, call.arguments)}))
 
 

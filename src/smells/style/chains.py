@@ -7,7 +7,7 @@ reads an early row is not charged for the later ones.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...analysis.model import Model
@@ -51,12 +51,11 @@ class Chains:
             self._groups.append(group)
             start += len(group)
 
-    def ends(self) -> Iterator[tuple[Block, int]]:
+    def ends(self) -> dict[Block, int]:
         """The blocks that nothing else reads, each with its length. Of a cycle, the deepest."""
-        for group in self._groups:
-            if self._read.isdisjoint(group):
-                block = max(group, key=self.lengths.__getitem__)
-                yield block, int(self.lengths[block])
+        unread = (group for group in self._groups if self._read.isdisjoint(group))
+        deepest = (max(group, key=self.lengths.__getitem__) for group in unread)
+        return {block: int(self.lengths[block]) for block in deepest}
 
     def _targets(self, block: Block) -> list[tuple[Read, Block]]:
         program = self._program

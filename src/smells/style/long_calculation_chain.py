@@ -4,7 +4,8 @@ To check it, a reader must follow every step. Steps that mean nothing alone can 
 
 The metric is the number of cells on the longest path of references back from a cell, the input counted and the cell
 itself not: it is 1 for `=A1*2` where A1 is a constant. What INDIRECT or OFFSET computes is not followed. A chain is
-reported once, at its end: a block that no other formula reads.
+reported once, at its end: a block that no other formula reads. Of the ends that hold one formula on one sheet, only
+the deepest is reported.
 
 It is worked out for blocks and not for cells, so it is an upper bound where the cells of one block differ:
 
@@ -29,6 +30,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..inventory import Inventories
 from ..rule import Violation
 from ..scope import Scope
 from ..wording import counted
@@ -42,6 +44,8 @@ class LongCalculationChain(MeasuredRule):
     high: int = 7
 
     def check(self, scope: Scope) -> Iterator[Violation]:
-        for block, metric in Chains(scope.model).ends():
-            if metric >= self.low:
-                yield self.violation(block.region, f"ends a chain of {counted(metric, 'cell')}", metric)
+        ends = Chains(scope.model).ends()
+        for _, blocks in scope.shared(Inventories).copies:
+            if long := [block for block in blocks if block in ends and ends[block] >= self.low]:
+                block = max(long, key=ends.__getitem__)
+                yield self.violation(block.region, f"ends a chain of {counted(ends[block], 'cell')}", ends[block])

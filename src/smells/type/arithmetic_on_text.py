@@ -26,20 +26,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...analysis.program import Block
 from ...domains import kinds as k
-from ...domains.coercion import to_number
-from ...domains.value import Value
-from ...formula import ErrorValue, Region, ast
+from ...domains.coercion import NOT_A_NUMBER, to_number
+from ...formula import ast
 from ..finding import Category, Severity
 from ..inventory import Inventories, part_text
 from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import value_text
-from .failures import fails, once_a_formula
-from .saved import saved_at, worked
+from .failures import Failure, begun, once_a_formula
 
 _ARITHMETIC = "+-*/^"
+_CAUSE = NOT_A_NUMBER.reasons[0].cause
 
 
 class ArithmeticOnText(Rule):
@@ -47,36 +45,20 @@ class ArithmeticOnText(Rule):
     severity = Severity.ERROR
 
     def check(self, scope: Scope) -> Iterator[Violation]:
-        return once_a_formula(_violations(scope))
+        suspects = (f for f in scope.shared(begun) if any(reason.cause == _CAUSE for reason in f.value.reasons))
+        return once_a_formula((failure.block, found) for failure in suspects if (found := _violation(scope, failure)))
 
 
-def _violations(scope: Scope) -> Iterator[tuple[Block, Violation]]:
-    model = scope.model
-    for block in scope.blocks:
-        for cells, value in model.saved_values.segments(block):
-            if value.kinds & k.VALUE and _begins_in(value, block) and scope.meets(cells):
-                shown = saved_at(model, cells) is ErrorValue.VALUE or (fails(value) and not worked(model, cells))
-                if shown and (violation := _violation(scope, block, cells)):
-                    yield block, violation
-
-
-def _begins_in(value: Value, block: Block) -> bool:
-    return any(r.bits & k.VALUE and r.region and r.region.overlaps(block.region) for r in value.reasons)
-
-
-def _violation(scope: Scope, block: Block, cells: Region) -> Violation | None:
-    assert block.pattern
-    parts = scope.shared(Inventories)[block.pattern]
-    evaluator = scope.model.saved_values.evaluator(block, cells.first)
-    evaluator.result()
+def _violation(scope: Scope, failure: Failure) -> Violation | None:
+    assert failure.block.pattern
+    parts = scope.shared(Inventories)[failure.block.pattern]
     operands = [node for run in parts.operations if run.operators[0] in _ARITHMETIC for node in run.operands]
     for node in (*operands, *(unary.operand for unary in parts.unaries)):
-        value = evaluator.seen.get(id(node))
+        value = failure.given(node)
         if value and value.kinds and not value.kinds & ~k.TEXT and to_number(value).kinds & k.VALUE:
             texts = {*(value.texts or ()), *[""] * bool(value.kinds & k.EMPTY_TEXT)}
             what = f"the text {value_text(min(texts))}" if value.texts is not None and len(texts) == 1 else "text"
             if not isinstance(node, ast.Text):
-                what = f"{part_text(block, ast.ungrouped(node), cells)}, which is {what}"
-            says = f"gives #VALUE!: it calculates with {what}"
-            return Violation(cells, says, quotes=tuple(evaluator.regions_read))
+                what = f"{part_text(failure.block, ast.ungrouped(node), failure.cells)}, which is {what}"
+            return Violation(failure.cells, f"gives #VALUE!: it calculates with {what}", quotes=failure.read)
     return None

@@ -68,7 +68,7 @@ def _violations(scope: Scope) -> Iterator[tuple[Block, Violation]]:
             asked = []
             if (number := written_number(call.arguments[at])) is not None:
                 asked.append((block.region, number))
-            elif block in failed:
+            elif block in failed and place(scope.model.program, block, call.arguments[table]):
                 given = [(failure.cells, failure.given(call.arguments[at])) for failure in failed[block]]
                 asked += [(cells, value.number.low) for cells, value in given if value and value.number]
             for cells, index in asked:
@@ -95,4 +95,5 @@ def _outside(
     wanted = axis.upright(upright._replace(top=line, bottom=line))
     on_sheet = wanted.bottom <= MAX_ROW and wanted.right <= MAX_COLUMN
     mendable = on_sheet and cells == block.region and len(indexes(scope.model.workbook[table.sheet], wanted))
-    return Violation(cells, says, with_ranges(block, {node: table.hull(wanted)}) if mendable else None)
+    fix = with_ranges(block, {node: table.hull(wanted)}) if mendable else None
+    return Violation(cells, says, fix)

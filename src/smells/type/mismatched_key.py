@@ -30,7 +30,9 @@ A3 = 1002
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,36 +58,48 @@ class MismatchedKey(Rule):
     category = Category.TYPE
 
     def check(self, scope: Scope) -> Iterator[Violation]:
-        compared: set[tuple[Region, Region]] = set()
+        holds_numbers = cache(partial(_holds_numbers, scope))
+        sought: defaultdict[tuple[str, Region], dict[Region, Search]] = defaultdict(dict)
         for search in scope.shared(whole).shared(searches):
             if search.order != 0:
                 continue
             block = search.block
             if read := place(scope.model.program, block, search.key):
-                if (pair := (read.over(block.origin(block.region)), search.keys)) not in compared:
-                    compared.add(pair)
-                    yield from _stored_as_text(scope, search, pair[0])
-            elif _makes_text(search.key) and _holds_numbers(scope, search.keys):
+                sought[read.sheet, search.keys].setdefault(read.over(block.origin(block.region)), search)
+            elif _makes_text(search.key) and holds_numbers(search.keys):
                 key, keys = part_text(block, search.key), seen_from(search.keys, block.region)
                 yield Violation(block.region, f"looks for {key}, which is text, among the numbers in {keys}")
+        numerals = scope.shared(SheetNumerals)
+        for (sheet, table), wanted in sought.items():
+            if numerals[sheet] or numerals[table.sheet]:
+                yield from _stored_as_text(numerals[sheet], wanted, numerals[table.sheet], table)
 
 
-def _stored_as_text(scope: Scope, search: Search, wanted: Region) -> Iterator[Violation]:
-    numerals = scope.shared(SheetNumerals)
-    for texts, others in ((wanted, search.keys), (search.keys, wanted)):
-        own = numerals[texts.sheet]
-        if own and len(found := own.within(texts)):
-            other = numerals[others.sheet]
-            opposite = indexes(other.sheet, others)
-            found = found[np.isin(own.plain[found], _numbers(other, opposite))]
-            if len(found) and texts is wanted:
-                found = found[~np.isin(own.plain[found], other.plain[opposite])]
-            elif len(found):
-                found = found[~np.isin(own.plain[found], _numbers(own, indexes(own.sheet, texts)))]
-            for cells, holds in own.places(found) if len(found) else ():
-                lookup = f"the {search.call.name} in {seen_from(search.block.region, cells)}"
-                says = f"{holds}, which {lookup} cannot match with the numbers in {seen_from(others, cells)}"
-                yield Violation(cells, says, quotes=(others,))
+def _stored_as_text(
+    asking: Numerals, wanted: dict[Region, Search], listing: Numerals, table: Region
+) -> Iterator[Violation]:
+    """For all the lookups in one table whose keys are on one sheet."""
+    listed = indexes(listing.sheet, table)
+    asked = np.unique(np.concatenate([indexes(asking.sheet, region) for region in wanted]))
+    texts, listed_texts = asked[asking.cells[asked]], listed[listing.cells[listed]]
+    if len(texts):
+        spelled = asking.plain[texts]
+        missed = np.isin(spelled, _numbers(listing, listed)) & ~np.isin(spelled, listing.plain[listed_texts])
+        for cells, holds in asking.places(texts[missed]):
+            search = next(search for region, search in wanted.items() if region.overlaps(cells))
+            yield _violation(cells, holds, search, table)
+    if len(listed_texts):
+        spelled = listing.plain[listed_texts]
+        missed = np.isin(spelled, _numbers(asking, asked)) & ~np.isin(spelled, _numbers(listing, listed))
+        for cells, holds in listing.places(listed_texts[missed]):
+            region, search = next(iter(wanted.items()))
+            yield _violation(cells, holds, search, reduce(Region.hull, wanted, region))
+
+
+def _violation(cells: Region, holds: str, search: Search, numbers: Region) -> Violation:
+    lookup = f"the {search.call.name} in {seen_from(search.block.region, cells)}"
+    says = f"{holds}, which {lookup} cannot match with the numbers in {seen_from(numbers, cells)}"
+    return Violation(cells, says, quotes=(numbers,))
 
 
 def _numbers(numerals: Numerals, cells: NDArray[np.intp]) -> NDArray[np.float64]:

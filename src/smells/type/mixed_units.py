@@ -29,7 +29,7 @@ B4 = "=B2+B3*D2"
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import combinations
 
@@ -51,6 +51,7 @@ from .failures import once_a_formula
 from .nearby import solve_near
 
 _COMBINING = ("SUM", "AVERAGE", "MIN", "MAX")
+_PLACES = (ast.Reference, ast.Name, ast.Structured)
 
 
 class MixedUnits(Rule):
@@ -77,13 +78,13 @@ def _suspects(scope: Scope) -> Iterator[Block]:
     """The blocks that combine cells whose stated units differ, or that add dates."""
     model, inventories = scope.model, scope.shared(Inventories)
     on_sheet, stated = cache(partial(_units_on, model)), cache(partial(_units_in, model))
+    on_sheets = cache(lambda names: {unit for name in names for unit in on_sheet(name)})
     for pattern, blocks in inventories.copies:
-        sheets = {read.sheet for read in model.program.precedents(blocks[0]).reads}
-        possible = {unit for sheet in sheets for unit in on_sheet(sheet)}
-        if len(possible) < 2 and DATE not in possible:
+        if not (combined := _terms(inventories[pattern])):
             continue
-        for terms, added in _terms(inventories[pattern]):
-            for block in blocks if len(possible) > 1 or added > 1 else ():
+        possible = on_sheets(frozenset([read.sheet for read in model.program.precedents(blocks[0]).reads]))
+        for terms, added in combined:
+            for block in blocks if len(possible) > 1 or (added > 1 and DATE in possible) else ():
                 reads = [place(model.program, block, term) for term in terms]
                 units = [stated(read.over(block.origin(block.region))) if read else set() for read in reads]
                 dates = sum(DATE in found for found in units[:added])
@@ -91,14 +92,18 @@ def _suspects(scope: Scope) -> Iterator[Block]:
                     yield block
 
 
-def _terms(parts: Inventory) -> Iterator[tuple[list[ast.Node], int]]:
-    """Things that ought to be in one unit, and how many of the first of them follow a plus sign."""
+def _terms(parts: Inventory) -> list[tuple[Sequence[ast.Node], int]]:
+    """References that ought to be in one unit, and how many of the first of them follow a plus sign."""
+    found: list[tuple[Sequence[ast.Node], int]] = [(c.arguments, 0) for c in parts.calls if c.name in _COMBINING]
     for run in parts.operations:
         if run.operators[0] in "+-":
-            signed = list(zip(("+", *run.operators), run.operands, strict=True))
-            added = [term for sign, term in signed if sign == "+"]
-            yield [*added, *(term for sign, term in signed if sign == "-")], len(added)
-    yield from ((list(call.arguments), 0) for call in parts.calls if call.name in _COMBINING)
+            signed = [
+                pair for pair in zip(("+", *run.operators), run.operands, strict=True) if type(pair[1]) in _PLACES
+            ]
+            if len(signed) > 1:
+                added = [term for sign, term in signed if sign == "+"]
+                found.append(([*added, *(term for sign, term in signed if sign == "-")], len(added)))
+    return found
 
 
 def _units_on(model: Model, name: str) -> set[str]:

@@ -67,7 +67,7 @@ class NumberAsText(Rule):
                 found = found[~done[found]]
                 found = _figures(scope, own, region, found[own.plain[found] != 0] if adds else found)
                 done[found] = True
-                for cells, holds in own.places(found) if len(found) else ():
+                for cells, holds in own.places(found):
                     yield Violation(cells, f"{holds}, which the {name} in {seen_from(block.region, cells)} skips")
 
 

@@ -23,7 +23,7 @@ LONGEST_NUMBER = 15
 _NUMBER = r"[-+(]?[$£€¥]?\s?(?:\d{1,3}(?:[,.\s]\d{3})+|\d*)[.,]?\d+\s?[%€]?\)?"
 _DATE = r"\d{4}-\d\d?-\d\d?|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:\d\d){1,2}|\d\d?[- ][A-Za-z]{3}[- ](?:\d\d){1,2}"
 _TIME = r"\d\d?:\d\d(?::\d\d)?"
-_NUMERAL = re.compile(rf"\s*(?:(?P<date>(?:{_DATE})(?: {_TIME})?|{_TIME})|{_NUMBER})\s*")
+_NUMERAL = re.compile(rf"\s*(?:(?P<date>(?:{_DATE})(?: {_TIME})?)|(?P<time>{_TIME})|{_NUMBER})\s*")
 _LONGEST_NUMERAL = 32
 
 
@@ -68,11 +68,7 @@ class Numerals:
         """Some of them as regions, each with the words for what it holds."""
         sheet = self.sheet
         rows, columns = sheet.rows[found], sheet.columns[found]
-        if len(found) == 1:
-            return [(Region.cell(sheet.name, rows.item(), columns.item()), self._words(found.item(), 1))]
-        chosen = np.zeros(len(sheet), dtype=np.bool_)
-        chosen[found] = True
-        regions = [region for region, _ in rectangles(sheet, sheet.kinds, chosen)]
+        regions = [region for region, _ in rectangles(sheet, sheet.kinds, found)]
         if len(regions) > MOST_PLACES:
             hull = Region(sheet.name, int(rows.min()), int(columns.min()), int(rows.max()), int(columns.max()))
             return [(hull, self._words(found.item(0), len(found)))]
@@ -80,7 +76,7 @@ class Numerals:
 
     def _words(self, first: int, count: int) -> str:
         text = str(self.sheet.value(first))
-        noun = "date" if (match := _NUMERAL.fullmatch(text)) and match["date"] else "number"
+        noun = (match.lastgroup if (match := _NUMERAL.fullmatch(text)) else None) or "number"
         if count == 1:
             return f"is a {noun} stored as text, {value_text(text)}"
         return f"holds {counted(count, noun)} stored as text, such as {value_text(text)}"

@@ -37,6 +37,7 @@ from numpy.typing import NDArray
 from ...analysis.abstract import AbstractValue
 from ...analysis.values import Segment
 from ...domains import kinds as k
+from ...domains.value import Value
 from ...formula import Region
 from ...workbook.sheet import BOOLEAN, CONSTANT, ERROR, ERRORS, NUMBER, ROW_BITS, TEXT, UNCALCULATED, Sheet
 from ..finding import Category
@@ -55,8 +56,10 @@ class StaleResult(Rule):
     def check(self, scope: Scope) -> Iterator[Violation]:
         model, values = scope.model, scope.model.saved_values
         segments: defaultdict[str, list[Segment]] = defaultdict(list)
+        cyclic = {block for cycle in values.cycles for part in cycle.regions for block in model.program.blocks_in(part)}
         for block in scope.blocks:
-            segments[block.region.sheet] += values.segments(block)
+            if block not in cyclic:
+                segments[block.region.sheet] += values.segments(block)
         for name, found in segments.items():
             sheet = model.workbook[name]
             if len(stale := self._stale(sheet, found)):
@@ -82,12 +85,23 @@ class StaleResult(Rule):
         bits[kinds == ERROR] = _ERROR_BITS[saved[kinds == ERROR].astype(np.intp)]
         with np.errstate(over="ignore"):
             beyond = (kinds == NUMBER) & ((saved + slack < low[owners]) | (saved - slack > high[owners]))
-        wrong = beyond | (bits & allowed == 0)
+        bits[(kinds == NUMBER) & (allowed & k.TRUE > 0) & (saved == 1)] |= k.TRUE  # as some programs save booleans
+        bits[(kinds == NUMBER) & (allowed & k.FALSE > 0) & (saved == 0)] |= k.FALSE
+        wrong = (beyond & (bits & k.BOOLEAN == 0)) | (bits & allowed == 0)
         if len(texts := np.flatnonzero(kinds == TEXT)):
             pairs, back = np.unique(owners[texts] << 32 | saved[texts].astype(np.int64), return_inverse=True)
-            admitted = [segments[pair >> 32].value.admits(sheet.strings[pair & 0xFFFFFFFF]) for pair in pairs.tolist()]
-            wrong[texts] = ~np.array(admitted)[back] & (allowed[texts] != k.PROPER | k.ERRORS)
+            admitted = [
+                _admits(segments[pair >> 32].value, sheet.strings[pair & 0xFFFFFFFF]) for pair in pairs.tolist()
+            ]
+            wrong[texts] = ~np.array(admitted)[back]
         return cells.compress(wrong)
+
+
+def _admits(value: Value, text: str) -> bool:
+    """Some programs save an error as its text."""
+    return (
+        not value.kinds or value.admits(text) or (text.startswith("#") and bool(value.kinds & k.BY_NAME.get(text, 0)))
+    )
 
 
 def _owners(sheet: Sheet, segments: list[Segment]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
