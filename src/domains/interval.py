@@ -47,7 +47,7 @@ class Interval(NamedTuple):
 
     @property
     def magnitude(self) -> float:
-        return max(-self.low, self.high)
+        return self.high if self.high > -self.low else -self.low
 
     def admits(self, number: float) -> bool:
         if number == 0:
@@ -61,12 +61,10 @@ ANY = Interval(-LARGEST, LARGEST, SMALLEST, True, False)
 
 def between(low: float, high: float, *, whole: bool = False, zero: bool = True, least: float = SMALLEST) -> Interval:
     """The numbers from `low` to `high`, less those that the options rule out. At least one must be left."""
-    if whole:
-        least = max(least, 1.0)
-    elif least < SMALLEST:
-        least = SMALLEST
+    if least < 1.0 and (whole or least < SMALLEST):
+        least = 1.0 if whole else SMALLEST
     if low >= SMALLEST or (low > -least and not zero):
-        low = least = min(max(low, least), high)
+        low = least = low if low >= least else min(least, high)
         return Interval(low, high, least, False, whole) if low > 0 else ZERO
     if high <= -SMALLEST or (high < least and not zero):
         high = max(min(high, -least), low)
@@ -97,11 +95,13 @@ def finite(a: Interval) -> Interval:
 
 
 def join(a: Interval, b: Interval) -> Interval:
-    if a == b:
-        return a
+    """`a` itself where it holds `b`, which spares its callers from building anything."""
     low, high, least, zero, whole = a
     low2, high2, least2, zero2, whole2 = b
-    return Interval(min(low, low2), max(high, high2), min(least, least2), zero or zero2, whole and whole2)
+    if low <= low2 and high >= high2 and least <= least2 and zero >= zero2 and whole <= whole2:
+        return a
+    low, high = low if low < low2 else low2, high if high > high2 else high2
+    return Interval(low, high, least if least < least2 else least2, zero or zero2, whole and whole2)
 
 
 def widen(old: Interval, new: Interval) -> Interval:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple, Protocol, Self
 
 from ..formula import ErrorValue, Region, Scalar
@@ -63,12 +64,13 @@ class Value(NamedTuple):
         kept = self.kinds & (kinds | k.MARKS)
         if kept == self.kinds:
             return self
+        kinds, numbers, texts, reasons, facts = self
+        if not kept & k.CARRIED:
+            reasons = ()
+        elif kinds & k.CARRIED & ~kept:
+            reasons = tuple([Reason(bits & kept, cause, region) for bits, cause, region in reasons if bits & kept])
         return Value(
-            kept,
-            self.number if kept & k.NUMBER else None,
-            self.texts if kept & k.FILLED_TEXT else NO_TEXTS,
-            tuple([r._replace(bits=r.bits & kept) for r in self.reasons if r.bits & kept]) if self.reasons else (),
-            self.facts if kept & k.PROPER else None,
+            kept, numbers if kept & k.NUMBER else None, texts if kept & k.FILLED_TEXT else NO_TEXTS, reasons, facts
         )
 
     def narrowed(self, number: Interval | None) -> Value:
@@ -96,6 +98,7 @@ ANY_TEXT = Value(k.TEXT, None, None)
 ANY_PROPER = Value(k.PROPER, interval.ANY, None)
 
 
+@lru_cache(maxsize=4096, typed=True)  # typed, or TRUE would be 1
 def of(scalar: Scalar | None) -> Value:
     """Exactly one concrete value. None is a blank."""
     if isinstance(scalar, bool):
@@ -142,22 +145,26 @@ _OVERFLOW = (Reason(k.OVERFLOW, "overflow"),)
 
 def join(a: Value, b: Value) -> Value:
     """Each error keeps the first reason found for it, so a value's reasons stay few."""
-    if a is b or (not b.kinds and b.facts is None):
+    if a is b:
         return a
-    if not a.kinds and a.facts is None:
-        return b
     kinds, numbers, texts, reasons, facts = a
-    if b.reasons and (new := b.kinds & ~kinds & k.CARRIED):
-        reasons += tuple([reason for reason in b.reasons if reason.bits & new])
-    if b.number is not None:
-        numbers = b.number if numbers is None else interval.join(numbers, b.number)
-    if b.kinds & k.FILLED_TEXT:
-        texts = constant.join(texts, b.texts)
+    kinds2, numbers2, texts2, reasons2, facts2 = b
+    if not kinds and facts is None:
+        return b
+    if numbers2 is not None and numbers2 is not numbers:
+        numbers = numbers2 if numbers is None else interval.join(numbers, numbers2)
+    if kinds2 & k.FILLED_TEXT and texts2 is not texts:
+        texts = constant.join(texts, texts2)
+    new = kinds2 & ~kinds
     if facts is not None:
-        facts = facts.join(b.facts or (facts.undescribed() if b.number else facts))
-    elif b.facts is not None:
-        facts = b.facts.join(b.facts.undescribed()) if a.number else b.facts
-    return Value(kinds | b.kinds, numbers, texts, reasons, facts)
+        facts = facts.join(facts2 or (facts.undescribed() if numbers2 else facts))
+    elif facts2 is not None:
+        facts = facts2.join(facts2.undescribed()) if a.number else facts2
+    elif not new and numbers is a.number and texts is a.texts:
+        return a
+    if reasons2 and new & k.CARRIED:
+        reasons += tuple([reason for reason in reasons2 if reason.bits & new])
+    return Value(kinds | new, numbers, texts, reasons, facts)
 
 
 def join_all(values: Iterable[Value]) -> Value:
@@ -177,9 +184,12 @@ def carry(result: Value, *operands: Value) -> Value:
 
 def located(value: Value, region: Region) -> Value:
     """The value, with the reasons that arose in this formula placed in its cells."""
-    if all(reason.region for reason in value.reasons):
-        return value
-    return value._replace(reasons=tuple([r if r.region else Reason(r.bits, r.cause, region) for r in value.reasons]))
+    kinds, numbers, texts, reasons, facts = value
+    for reason in reasons:
+        if reason.region is None:
+            placed = [r if r.region else Reason(r.bits, r.cause, region) for r in reasons]
+            return Value(kinds, numbers, texts, tuple(placed), facts)
+    return value
 
 
 class ValueLattice(Lattice[Value]):

@@ -46,9 +46,11 @@ class Read(NamedTuple):
 
     def over(self, cells: Region) -> Region:
         """Everything that these formula cells read."""
-        top, bottom = sweep(self.rows, cells.top, cells.bottom, MAX_ROW)
-        left, right = sweep(self.columns, cells.left, cells.right, MAX_COLUMN)
-        return Region(self.sheet, top, left, bottom, right)
+        sheet, rows, columns, _ = self
+        _, top, left, bottom, right = cells
+        top, bottom = sweep(rows, top, bottom, MAX_ROW)
+        left, right = sweep(columns, left, right, MAX_COLUMN)
+        return Region(sheet, top, left, bottom, right)
 
     def readers(self, cells: Region, target: Region) -> Region | None:
         """Which of these formula cells read some of the target."""

@@ -31,6 +31,8 @@ class Resolver:
         self._order = [sheet.name for sheet in workbook.sheets]
         self._definitions: dict[DefinedName, ast.Node | Unresolved] = {}
         self._columns: dict[str, dict[str, int]] = {}
+        self._parts: dict[tuple[str, tuple[str, ...], tuple[str, ...]], list[Read] | Unresolved] = {}
+        self._meanings: dict[tuple[str, ast.Prefix | None, str], ast.Node | Unresolved] = {}
         self._tables: defaultdict[str, list[DeclaredTable]] = defaultdict(list)
         for table in workbook.tables:
             self._tables[table.region.sheet].append(table)
@@ -54,6 +56,10 @@ class Resolver:
 
     def name(self, node: ast.Name | ast.Call, sheet: str) -> ast.Node | Unresolved:
         """The tree that a name stands for on a sheet."""
+        key = node.name, node.prefix, sheet
+        return self._meanings.get(key) or self._meanings.setdefault(key, self._meaning(node, sheet))
+
+    def _meaning(self, node: ast.Name | ast.Call, sheet: str) -> ast.Node | Unresolved:
         scope: str | None = sheet
         if node.prefix is not None:
             if node.prefix.book is not None:
@@ -76,6 +82,10 @@ class Resolver:
         table = self.workbook.table(node.table) if node.table else self._table_at(cells)
         if table is None:
             return Unresolved.NO_PART
+        key = table.name, node.parts, node.columns
+        return self._parts.get(key) or self._parts.setdefault(key, self._part(table, node))
+
+    def _part(self, table: DeclaredTable, node: ast.Structured) -> list[Read] | Unresolved:
         if table.name not in self._columns:
             self._columns[table.name] = {_column_key(name): i for i, name in reversed(list(enumerate(table.columns)))}
         places = [self._columns[table.name].get(_column_key(name), -1) for name in node.columns]

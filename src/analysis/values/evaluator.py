@@ -15,9 +15,10 @@ from ...domains.cells import SINGLE, Cells, Part, Shape
 from ...domains.coercion import stored
 from ...domains.operators import BINARY, UNARY
 from ...domains.value import Value
-from ...formula import Region, ast
+from ...formula import MAX_COLUMN, MAX_ROW, Region, ast
 from ...workbook.sheet import Entry
 from ..program import Block, Read, Unresolved
+from ..program.reads import sweep
 from .operands import Areas, Evaluated, Operand, Span, one_of
 from .reading import PADDING, Context, Reading, anything, as_value
 from .store import Store
@@ -106,7 +107,9 @@ class Evaluator(Reading):
 
     def scalar(self, node: ast.Node) -> Evaluated:
         """A node where one value is wanted."""
-        found = self.evaluate(node)
+        found = self.evaluate(node) if self.guards else _EVALUATE[type(node)](self, node)
+        if type(found) is Span and found.shape is SINGLE and found.guarded is None:  # the commonest case by far
+            found = self.read(found.hull)
         evaluated = found if type(found) is Value else self.single(found)
         if type(evaluated) is Value:
             self.seen[id(node)] = evaluated
@@ -163,6 +166,12 @@ class Evaluator(Reading):
         return Cells(parts, Shape.exactly(len(node.rows), len(node.rows[0])))
 
     def _reference(self, node: ast.Reference) -> Operand:
+        rows, columns = node.rows, node.columns
+        if node.prefix is None and len(rows) == len(columns) == 1:  # one cell of the own sheet needs no resolving
+            sheet, top, left, bottom, right = self.cells
+            top, bottom = sweep((rows[0], rows[0]), top, bottom, MAX_ROW)
+            left, right = sweep((columns[0], columns[0]), left, right, MAX_COLUMN)
+            return Span(Region(sheet, top, left, bottom, right), SINGLE)
         return self.located(self.resolver.reference(node, self.cells.sheet))
 
     def _structured(self, node: ast.Structured) -> Operand:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...domains import value as v
@@ -37,15 +38,18 @@ class Span(NamedTuple):
     @classmethod
     def of(cls, read: Read, cells: Region) -> Span:
         """What a read is for some formula cells."""
-        hull, rows, columns = read.over(cells), read.rows, read.columns
+        sheet, rows, columns, _ = read
+        if rows[0].fixed and rows[1].fixed and columns[0].fixed and columns[1].fixed:
+            return _fixed(read)
+        hull = read.over(cells)
         if rows[0] == rows[1] and columns[0] == columns[1]:
             return cls(hull, SINGLE)
         shape = Shape(
             _size(rows, cells.top, cells.bottom, MAX_ROW), _size(columns, cells.left, cells.right, MAX_COLUMN)
         )
-        if shape.size.fewest == hull.size:
+        if shape.rows.fewest * shape.columns.fewest == hull.size:
             return cls(hull, shape, hull)
-        last = Region.cell(cells.sheet, cells.bottom, cells.right)
+        last = Region.cell(sheet, cells.bottom, cells.right)
         wrapped = (
             shape.rows.most == MAX_ROW != shape.rows.fewest or shape.columns.most == MAX_COLUMN != shape.columns.fewest
         )
@@ -55,6 +59,12 @@ class Span(NamedTuple):
         return Span(
             self.hull.transposed(), Shape(self.shape.columns, self.shape.rows), self.core and self.core.transposed()
         )
+
+
+@lru_cache(maxsize=1 << 14)
+def _fixed(read: Read) -> Span:
+    hull = read.over(Region.cell(read.sheet, 1, 1))
+    return Span(hull, SINGLE, hull) if hull.size == 1 else Span.exactly(hull)
 
 
 def _size(ends: Ends, first: int, last: int, limit: int) -> Size:
@@ -83,7 +93,7 @@ class Closure(NamedTuple):
 
 
 class Either(NamedTuple):
-    """One of several operands. Make one with `one_of`."""
+    """One of several operands. Make one with `one_of`, which joins its values into the last option."""
 
     options: tuple[Value | Cells | Span | Areas | Closure, ...]
 
@@ -96,11 +106,13 @@ def one_of(operands: Iterable[Operand]) -> Operand:
     value = v.NOTHING
     others: list[Value | Cells | Span | Areas | Closure] = []
     for operand in operands:
-        for option in operand.options if isinstance(operand, Either) else (operand,):
-            if isinstance(option, Value):
-                value = v.join(value, option)
-            else:
-                others.append(option)
+        if type(operand) is Value:
+            value = v.join(value, operand)
+        elif type(operand) is Either:
+            others += [option for option in operand.options if type(option) is not Value]
+            value = v.join(value, last) if type(last := operand.options[-1]) is Value else value
+        else:
+            others.append(operand)  # type: ignore[arg-type]
     if value.kinds or not others:
         others.append(value)
     return others[0] if len(others) == 1 else Either(tuple(others))

@@ -12,7 +12,7 @@ from ...domains.coercion import to_number
 from ...domains.value import Value
 from ...formula import Region
 from .operands import Areas, Closure, Either, Evaluated, Operand, Span, one_of, options
-from .store import Store
+from .store import Store, by_signature
 
 NO_INTERSECTION = v.failure(k.VALUE, "a range is used as one value, and may not cross the formula's row or column")
 PADDING = v.failure(k.NA, "arrays of different sizes are padded")
@@ -97,11 +97,11 @@ class Reading:
         shares, (fewest, most), size = self.store.shares(hull), shape.size, hull.size
         if fewest == size:
             return Cells([Part(value, count, count) for value, count in shares], shape)
-        held = _by_signature(self.store.shares(core)) if core else {}
+        held = by_signature(self.store.shares(core)) if core else {}
         return Cells(
             [
                 Part(value, max(held[key][1] if key in held else 0, fewest - (size - count)), min(count, most))
-                for key, (value, count) in _by_signature(shares).items()
+                for key, (value, count) in by_signature(shares).items()
             ],
             shape,
         )
@@ -152,11 +152,3 @@ def as_value(evaluated: Evaluated) -> Value:
 def anything(cause: str) -> Cells:
     """The top of operands: any value, array or reference."""
     return Cells.filled(v.unknown(cause), ANY_SHAPE, nested=True)
-
-
-def _by_signature(shares: Sequence[tuple[Value, int]]) -> dict[int, tuple[Value, int]]:
-    merged: dict[int, tuple[Value, int]] = {}
-    for value, count in shares:
-        other, more = merged.get(key := value.signature, (v.NOTHING, 0))
-        merged[key] = v.join(other, value), count + more
-    return merged

@@ -15,7 +15,7 @@ from ...lattice import solve
 from ..program import Block
 from . import cuts
 from .cycles import AXES, DIAGONALS, Cycle, Direction, Knot, Piece, Reads, knots, split
-from .store import Store
+from .store import Draft, Store
 
 SHORT = 12
 """A recurrence of at most this many steps is always followed step by step, which keeps its bounds tight."""
@@ -23,6 +23,10 @@ SHORT = 12
 MOST_EXPANDED = 2000
 """Cells into which a cycle of blocks may be expanded, to see whether it is a cycle of cells."""
 
+MOST_ITERATED = 2000
+"""Pieces that may be iterated together. Past this they read one another as top."""
+
+_TOO_LARGE = v.unknown(f"more than {MOST_ITERATED} blocks depend on one another, which is the limit of the solver")
 _WIDENED = v.failure(k.WIDENED, "a long recurrence, or a cycle, was widened")
 _ITERATED = v.unknown("with iteration on, a cycle may start from any earlier result")
 
@@ -65,7 +69,10 @@ class Tangle:
         else:
             places = certain or range(len(knot.pieces))
             self.cycles.append(Cycle(tuple(knot.pieces[place].region for place in places), bool(certain)))
-            self._iterate(knot.pieces, _ITERATED if self.store.program.workbook.iterative else v.ZERO)
+            if self.store.program.workbook.iterative:
+                self._from_anything(knot.pieces, _ITERATED)
+            else:
+                self._iterate(knot.pieces, v.ZERO)  # where Excel leaves a cycle that it does not calculate
 
     def _swept(self, knot: Knot) -> bool:
         for direction in AXES if _filled(knot) else ():
@@ -104,16 +111,31 @@ class Tangle:
                     band.append(Piece(block, part))
             yield from band if stop - begin == 1 else [band]
 
-    def _iterate(self, pieces: Sequence[Piece], seed: Value) -> None:
-        """A fixpoint over some pieces, whose cells may hold `seed` before they are first calculated."""
-        draft = self.store.draft
+    def _from_anything(self, pieces: Sequence[Piece], top: Value) -> None:
+        """Evaluate each piece once, with all of them read as top."""
+        draft = self._unknowns(pieces)
+        top = v.located(top, pieces[0].region)
+        draft.current, draft.frozen = lambda _: top, {}
+        values = [self.evaluate(piece) for piece in pieces]
+        draft.iterated, draft.frozen = {}, None
+        for (block, region), value in zip(pieces, values, strict=True):
+            draft.add(block, region, value)
+
+    def _unknowns(self, pieces: Sequence[Piece]) -> Draft:
         for block, region in pieces:
-            draft.iterated.setdefault(block, []).append(region)
-        kept = seed if seed is v.ZERO else v.NOTHING  # with iteration off, Excel leaves a cycle at 0
+            self.store.draft.iterated.setdefault(block, []).append(region)
+        return self.store.draft
+
+    def _iterate(self, pieces: Sequence[Piece], seed: Value) -> None:
+        """The least fixpoint above `seed` over some pieces, or a widening of it."""
+        if len(pieces) > MOST_ITERATED:
+            self._from_anything(pieces, _TOO_LARGE)
+            return
+        draft = self._unknowns(pieces)
 
         def transfer(piece: Piece, read: Callable[[Region], Value]) -> list[tuple[Region, Value]]:
-            draft.current = lambda region: v.join(read(region), v.located(seed, region))
-            return [(piece.region, v.join(self.evaluate(piece), kept))]
+            draft.current = lambda region: v.join(read(region), seed)
+            return [(piece.region, v.join(self.evaluate(piece), seed))]
 
         state = solve(VALUES, pieces, transfer, widen_after=1, narrowings=1)
         draft.iterated.clear()

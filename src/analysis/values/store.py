@@ -15,6 +15,9 @@ from .inputs import InputCells, Share, Stretch
 
 _SCANNED = 24  # more segments than this are worth an index
 
+MOST_SHARES = 12
+"""Past this many, the segments that a region meets are joined by kind and sign, and sums of them are looser."""
+
 NOT_REACHED = v.unknown("computed references lead round a cycle, or through too many others")
 
 
@@ -33,6 +36,8 @@ class Draft:
         self.iterated: dict[Block, list[Region]] = {}
         """Parts whose values are unknowns of a running fixpoint, which `current` reads."""
         self.current: Callable[[Region], Value] = lambda _: v.NOTHING
+        self.frozen: dict[Region, list[Share]] | None = None
+        """What regions hold, for as long as `current` gives the same every time."""
         self.missed: list[Region] = []
         """Regions that were read too early. The order was wrong, and the draft is worth nothing."""
 
@@ -80,8 +85,8 @@ class Store:
 
     def shares(self, region: Region) -> list[Share]:
         """What the cells of a region hold, and how many hold each."""
-        shares = self._shares.get(region)
-        if shares is not None:
+        shares = self._shares.get(region) or (self.draft.frozen and self.draft.frozen.get(region))
+        if shares:
             return shares
         shares, settled, left = [], True, region.size
         for block in self.program.blocks_in(region):
@@ -103,8 +108,12 @@ class Store:
             shares += constants
             if left := left - sum([count for _, count in constants]):
                 shares.append((v.BLANK, left))
+        if len(shares) > MOST_SHARES:
+            shares = list(by_signature(shares).values())
         if settled:
             self._shares[region] = shares
+        elif self.draft.frozen is not None:
+            self.draft.frozen[region] = shares
         return shares
 
     def segments(self, block: Block, region: Region) -> list[Segment]:
@@ -155,6 +164,14 @@ class Store:
         if count and self.patient:
             draft.missed.append(region)
         return [*shares, (v.NOTHING if self.patient else NOT_REACHED, count)] if count else shares
+
+
+def by_signature(shares: Iterable[Share]) -> dict[int, Share]:
+    merged: dict[int, Share] = {}
+    for value, count in shares:
+        known = merged.get(key := value.signature)
+        merged[key] = (v.join(known[0], value), known[1] + count) if known else (value, count)
+    return merged
 
 
 def _overlap(a: Region, b: Region) -> int:
