@@ -53,8 +53,8 @@ class Chains:
 
     def ends(self) -> dict[Block, int]:
         """The blocks that nothing else reads, each with its length. Of a cycle, the deepest."""
-        unread = (group for group in self._groups if self._read.isdisjoint(group))
-        deepest = (max(group, key=self.lengths.__getitem__) for group in unread)
+        unread = filter(self._read.isdisjoint, self._groups)
+        deepest = (max(group, key=self.lengths.__getitem__) if len(group) > 1 else group[0] for group in unread)
         return {block: int(self.lengths[block]) for block in deepest}
 
     def _targets(self, block: Block) -> list[tuple[Read, Block]]:
@@ -72,7 +72,7 @@ class Chains:
                 targets = self._program.blocks_in(image)
                 if not all(map(self.lengths.__contains__, targets)):
                     return False
-                found = self._deepest[image] = self._within(image, targets)
+                found = self._deepest[image] = self._within(image, targets) if targets else (0.0, None)
             length, ramp = found
             if ramp and _follows(read, cells, ramp.direction):
                 climbing.append((length + 1, ramp))
@@ -98,7 +98,7 @@ class Chains:
                 peak, rising, length = length, ramp, ramp.floor
             if length > floor:
                 floor = length
-        return max(floor, peak), rising and rising._replace(floor=floor)
+        return (max(floor, peak), rising._replace(floor=floor)) if rising else (floor, None)
 
     def _settle_cycle(self, group: list[Block]) -> None:
         places = {block: place for place, block in enumerate(group)}

@@ -32,15 +32,13 @@ class Coupling:
         self.outward: dict[Block, list[Crossing]] = {}
         self.between: defaultdict[tuple[str, str], list[Crossing]] = defaultdict(list)
         """By the sheet that reads and the sheet that is read."""
-        self.links: Counter[tuple[str, str]] = Counter()
         for block in program.blocks:
             home = block.region.sheet
-            for key in {read[:3]: None for read in program.precedents(block).reads if read.sheet != home}:
-                read = Read(*key)
+            for read in {read[:3]: read for read in program.precedents(block).reads if read.sheet != home}.values():
                 crossing = Crossing(block, read, self.count(read, block.origin(block.region)))
                 self.outward.setdefault(block, []).append(crossing)
                 self.between[home, read.sheet].append(crossing)
-                self.links[home, read.sheet] += crossing.links
+        self.links = Counter({pair: sum([one.links for one in found]) for pair, found in self.between.items()})
 
     def count(self, read: Read, cells: Region) -> int:
         """The links from some formula cells through one reference."""

@@ -43,6 +43,9 @@ from ..wording import seen_from
 from .failures import Failure, erring, fails, failures, once_a_formula
 from .saved import saved_at
 
+_SURELY = "can give it for some arguments", "fails on these arguments"
+"""The function table words a cause for errors that are only possible."""
+
 
 class CertainError(Rule):
     category = Category.TYPE
@@ -64,7 +67,7 @@ def _calculated(scope: Scope) -> Iterator[tuple[Block, Violation]]:
         causes = [
             r.cause for r in failure.value.reasons if r.bits & errors and r.region and r.region.overlaps(failure.cells)
         ]
-        cause, empty = "; ".join(dict.fromkeys(causes)), False
+        cause, empty = "; ".join(dict.fromkeys(causes)).replace(*_SURELY), False
         if errors == k.DIV0:
             cause, empty = _division(parts, failure) or ("there is nothing to divide by", True)
         read = map(scope.model.saved_values.of, failure.read)

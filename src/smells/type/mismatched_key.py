@@ -71,14 +71,15 @@ class MismatchedKey(Rule):
                 yield Violation(block.region, f"looks for {key}, which is text, among the numbers in {keys}")
         numerals = scope.shared(SheetNumerals)
         for (sheet, table), wanted in sought.items():
-            if numerals[sheet] or numerals[table.sheet]:
-                yield from _stored_as_text(numerals[sheet], wanted, numerals[table.sheet], table)
+            yield from _stored_as_text(numerals[sheet], wanted, numerals[table.sheet], table)
 
 
 def _stored_as_text(
     asking: Numerals, wanted: dict[Region, Search], listing: Numerals, table: Region
 ) -> Iterator[Violation]:
     """For all the lookups in one table whose keys are on one sheet."""
+    if not (any(map(asking.may_meet, wanted)) or listing.may_meet(table)):
+        return
     listed = indexes(listing.sheet, table)
     asked = np.unique(np.concatenate([indexes(asking.sheet, region) for region in wanted]))
     texts, listed_texts = asked[asking.cells[asked]], listed[listing.cells[listed]]

@@ -62,7 +62,7 @@ class NumberAsText(Rule):
         reported: dict[str, NDArray[np.bool_]] = {}
         for (region, adds), (block, name) in _aggregated(scope).items():
             own = numerals[region.sheet]
-            if own and len(found := own.within(region)):
+            if own.may_meet(region) and len(found := own.within(region)):
                 done = reported.setdefault(region.sheet, np.zeros(len(own.sheet), dtype=np.bool_))
                 found = found[~done[found]]
                 found = _figures(scope, own, region, found[own.plain[found] != 0] if adds else found)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 import numpy as np
@@ -38,8 +39,17 @@ class Numerals:
         self._strings = [i for i in set(indexes.tolist()) if len(strings[i]) <= _LONGEST_NUMERAL and match(strings[i])]
         self._texts, self._indexes = texts, indexes
 
-    def __bool__(self) -> bool:
-        return bool(self._strings)
+    def may_meet(self, region: Region) -> bool:
+        """A quick test, by the rows and the columns that hold any."""
+        if not self._strings:
+            return False
+        rows, columns = self._lines
+        in_rows = bisect_left(rows, region.top) < bisect_right(rows, region.bottom)
+        return in_rows and bisect_left(columns, region.left) < bisect_right(columns, region.right)
+
+    @cached_property
+    def _lines(self) -> tuple[list[int], list[int]]:
+        return sorted(self.sheet.rows[self.cells].tolist()), self.sheet.columns[self.cells].tolist()
 
     @cached_property
     def cells(self) -> NDArray[np.bool_]:

@@ -89,11 +89,10 @@ class StaleResult(Rule):
         bits[(kinds == NUMBER) & (allowed & k.FALSE > 0) & (saved == 0)] |= k.FALSE
         wrong = (beyond & (bits & k.BOOLEAN == 0)) | (bits & allowed == 0)
         if len(texts := np.flatnonzero(kinds == TEXT)):
-            pairs, back = np.unique(owners[texts] << 32 | saved[texts].astype(np.int64), return_inverse=True)
-            admitted = [
-                _admits(segments[pair >> 32].value, sheet.strings[pair & 0xFFFFFFFF]) for pair in pairs.tolist()
-            ]
-            wrong[texts] = ~np.array(admitted)[back]
+            pairs = owners[texts] << 32 | saved[texts].astype(np.int64)
+            distinct = set(pairs.tolist())
+            refused = [p for p in distinct if not _admits(segments[p >> 32].value, sheet.strings[p & 0xFFFFFFFF])]
+            wrong[texts] = np.isin(pairs, refused) if refused else False
         return cells.compress(wrong)
 
 
