@@ -43,6 +43,7 @@ class Role(Enum):
         self.single = letter in "nswtbvx"
         self.absorbs = letter in "xXYLR"
         self.strict = letter in "sw"
+        self.numeric = letter in "ns"
 
 
 class Family(StrEnum):

@@ -16,7 +16,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from .. import interval
 from .. import kinds as k
@@ -25,8 +25,16 @@ from ..cells import Cells
 from ..value import Value
 from .signature import Family, Function, Role
 
-Rule = Callable[..., Value | Cells]
-R = TypeVar("R", bound=Rule)
+Code = Callable[..., Value | Cells | None]
+C = TypeVar("C", bound=Code)
+
+
+class Rule(NamedTuple):
+    code: Code
+    defaults: tuple[object, ...]
+    """What its last parameters are when they are left empty. Without these, such a call gets the row's answer."""
+    dated: bool
+
 
 RULES: dict[str, Rule] = {}
 
@@ -42,17 +50,21 @@ RESULTS = {
 _PASSED = {"any": k.PROPER | k.ERRORS, "errors": k.ERRORS}
 
 
-def rule(*names: str) -> Callable[[R], R]:
-    """Register a tighter answer than the row's.
+def rule(*names: str, defaults: bool = False, dated: bool = False) -> Callable[[C], C]:
+    """Register a tighter answer than the row's. It must be monotone.
 
-    A rule is called with the arguments that are given: a `Value` for each single one, coerced, and `Cells` for
-    each range. Single ones hold no error unless their role absorbs it, and are never empty. It returns the result
-    with the function's own errors; those of the arguments are added for it.
+    A rule is called with the arguments that are given: an `Interval` for each number, a coerced `Value` for each other
+    single one, and `Cells` for each range. Single ones hold no error unless their role absorbs it, and are never
+    bottom. It returns the result with the function's own errors, or None to leave it to the row. The errors of the
+    arguments are added for it.
+
+    With `defaults`, an argument that is left empty means the same as one that is left out. With `dated`, the rule
+    is first told whether the workbook counts its dates from 1904.
     """
 
-    def register(function: R) -> R:
-        RULES.update(dict.fromkeys(names, function))
-        return function
+    def register(code: C) -> C:
+        RULES.update(dict.fromkeys(names, Rule(code, (code.__defaults__ or ()) if defaults else (), dated)))
+        return code
 
     return register
 

@@ -1,5 +1,5 @@
 """Calls, and the functions and operators that deal in references, branches or variables. Importing registers them."""
 
-from . import branches, calls, computed, lambdas, lookups, references
+from . import branches, calls, computed, criteria, iteration, lambdas, lookups, references, slices
 
-__all__ = ["branches", "calls", "computed", "lambdas", "lookups", "references"]
+__all__ = ["branches", "calls", "computed", "criteria", "iteration", "lambdas", "lookups", "references", "slices"]

@@ -1,14 +1,11 @@
-"""Calling a function by its row in the table: coercion, errors and arrays are handled here, once."""
+"""Calling a function by its row in the table: each argument is taken as its role says, and arrays are mapped over."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-
-from ....domains import kinds as k
 from ....domains import value as v
 from ....domains.cells import ANY_SHAPE, SINGLE, Cells
-from ....domains.coercion import stored, to_boolean, to_number, to_text
-from ....domains.functions import RULES, Family, Function, Role, function
+from ....domains.functions import Family, Function, Role, function, transfer
+from ....domains.functions.calling import REFUSED
 from ....domains.value import Value
 from ....formula import ast
 from ...program import Unresolved
@@ -16,15 +13,6 @@ from ..evaluator import Evaluator, form
 from ..operands import Evaluated, Operand, Span, options
 from ..reading import Context, anything, as_value
 from .lambdas import apply
-
-_REFUSED = v.failure(k.VALUE | k.NA, "the function refuses a boolean, a range or an empty argument")
-_COERCIONS: dict[Role, Callable[[Value], Value]] = {
-    Role.NUMBER: to_number,
-    Role.STRICT_NUMBER: lambda x: v.join(to_number(x), _REFUSED) if x.kinds & k.BOOLEAN else to_number(x),
-    Role.STRICT_VALUE: lambda x: v.join(x, _REFUSED) if x.kinds & k.BOOLEAN else x,
-    Role.TEXT: to_text,
-    Role.BOOLEAN: to_boolean,
-}
 
 
 @form("call")
@@ -52,24 +40,28 @@ def _call_operand(evaluator: Evaluator, callee: ast.Node, arguments: tuple[ast.N
     return apply(evaluator, evaluator.evaluate(callee), [evaluator.ranged(argument) for argument in arguments])
 
 
-def by_row(evaluator: Evaluator, node: ast.Call) -> Evaluated:
+def row_of(node: ast.Call) -> Function:
+    """The row of a call that has reached its form."""
     row = function(node.name)
     assert row is not None
-    return with_arguments(
-        evaluator, row, node, [argument(evaluator, row, node, place) for place in range(len(node.arguments))]
-    )
+    return row
 
 
-def argument(evaluator: Evaluator, row: Function, node: ast.Call, place: int) -> Evaluated:
+def by_row(evaluator: Evaluator, node: ast.Call) -> Evaluated:
+    row = row_of(node)
+    given = [argument(evaluator, row.role(place), one) for place, one in enumerate(node.arguments)]
+    return with_arguments(evaluator, node, given)
+
+
+def argument(evaluator: Evaluator, role: Role, given: ast.Node) -> Evaluated:
     """An argument as its role takes it: `Cells` for a range, and for a single value that is an array."""
-    role, given = row.role(place), node.arguments[place]
     if role.strict:
         operand = evaluator.ranged(given)
         found = evaluator.single(operand)
         ranges = any(isinstance(option, Span) and option.shape != SINGLE for option in options(operand))
         if isinstance(found, Cells) and ranges:
-            return Cells.filled(v.join(found.value, _REFUSED), found.shape.join(SINGLE))
-        return v.join(as_value(found), _REFUSED) if ranges or isinstance(given, ast.Missing) else found
+            return Cells.filled(v.join(found.value, REFUSED), found.shape.join(SINGLE))
+        return v.join(as_value(found), REFUSED) if ranges or isinstance(given, ast.Missing) else found
     if role.single:
         return evaluator.scalar(given)
     operand = evaluator.ranged(given, role in (Role.ARRAY, Role.ELEMENTS))
@@ -80,17 +72,23 @@ def argument(evaluator: Evaluator, row: Function, node: ast.Call, place: int) ->
     return evaluator.gather(operand, role is Role.NUMBERS)
 
 
-def with_arguments(evaluator: Evaluator, row: Function, node: ast.Call, arguments: list[Evaluated]) -> Evaluated:
+def with_arguments(evaluator: Evaluator, node: ast.Call, arguments: list[Evaluated]) -> Evaluated:
     """Map over the single arguments that are arrays."""
-    roles = [row.role(place) for place in range(len(arguments))]
-    singles = [place for place, role in enumerate(roles) if role.single]
-    ruled = not any([type(node.arguments[place]) is ast.Missing for place in singles])  # it may mean 0, or the default
+    row = row_of(node)
+    places = range(len(arguments))
+    singles = [place for place in places if row.role(place).single]
+    empty = [
+        place
+        for place in range(row.required, min(len(arguments), len(row.parameters)))
+        if type(node.arguments[place]) is ast.Missing
+    ]
+    date1904 = evaluator.store.program.workbook.date1904
 
     def on(*values: Value) -> Evaluated:
         given = list(arguments)
         for place, value in zip(singles, values, strict=True):
             given[place] = value
-        result = _transfer(row, roles, given, ruled)
+        result = transfer(row, given, empty, date1904)
         if added := evaluator.added:
             described = added.call(row.name, given, as_value(result))
             return Cells.filled(described, result.shape, result.nested) if isinstance(result, Cells) else described
@@ -106,34 +104,10 @@ def with_arguments(evaluator: Evaluator, row: Function, node: ast.Call, argument
     return result
 
 
-def _transfer(row: Function, roles: Sequence[Role], arguments: Sequence[Evaluated], ruled: bool) -> Evaluated:
-    carried, fails = v.NOTHING, False
-    taken: list[Evaluated] = []
-    for role, given in zip(roles, arguments, strict=True):
-        if isinstance(given, Cells):
-            kept = k.MARKS if role.absorbs else k.CARRIED
-            carried = v.carry(carried, *[part.value.only(kept) for part in given.parts if part.value.kinds & kept])
-        elif role.absorbs:
-            carried = v.carry(carried, given.only(k.MARKS))
-        else:
-            given = _COERCIONS[role](given) if role in _COERCIONS else given
-            if given.kinds & k.CARRIED:
-                carried, given = v.carry(carried, given), given.only(k.PROPER)
-            fails = fails or not given.kinds & k.PROPER
-        taken.append(given)
-    if fails:  # some functions check one argument before they look at the next
-        return v.join(carried, row.result.only(k.ERRORS & ~k.OVERFLOW)) if len(taken) > 1 and carried.kinds else carried
-    rule = RULES.get(row.name) if ruled else None
-    result = rule(*taken) if rule else _default(row, taken)
+def or_errors(result: Evaluated, errors: Value) -> Evaluated:
+    """A result, or one error in its place."""
+    if not errors.kinds:
+        return result
     if isinstance(result, Cells):
-        shape = result.shape.join(SINGLE) if carried.kinds & k.ERRORS else result.shape
-        return Cells.filled(v.join(carried, result.value), shape, result.nested) if carried.kinds else result
-    return v.join(carried, result)
-
-
-def _default(row: Function, arguments: Sequence[Evaluated]) -> Evaluated:
-    value = row.result
-    if row.passes:
-        held = v.join_all(map(as_value, arguments)).only(row.passes)
-        value = v.join(v.join(held, stored(held)), value)
-    return Cells.filled(value, ANY_SHAPE, bool(value.kinds & k.UNKNOWN)) if row.array else value
+        return Cells.filled(v.join(errors, result.value), result.shape.join(SINGLE), result.nested)
+    return v.join(errors, result)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -40,9 +41,17 @@ def _whole_numbers(
     numbers = {place: to_number(as_value(found)) for place, found in given.items()}
     results: list[Operand] = [v.carry(v.NOTHING, *numbers.values())]
     if all(number.number for number in numbers.values()):
-        wholes = {place: number.number and interval.truncated(number.number) for place, number in numbers.items()}
+        wholes = {place: number.number and _cut(number.number) for place, number in numbers.items()}
         results.append(make([wholes.get(place) for place in range(len(nodes))]))
     return _perhaps_many(evaluator, one_of(results), list(given.values()))
+
+
+def _cut(number: Interval) -> Interval:
+    """Without the fractions. A negative one may be cut toward zero, or away from it."""
+    whole = interval.truncated(number)
+    if number.whole or number.low >= 0:
+        return whole
+    return interval.between(min(float(math.floor(number.low)), whole.low), whole.high, whole=True)
 
 
 def _perhaps_many(evaluator: Evaluator, operand: Operand, arguments: list[Evaluated]) -> Operand:

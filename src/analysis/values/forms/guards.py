@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ....domains import interval
 from ....domains import kinds as k
-from ....domains.functions.logic import TESTS
+from ....domains.functions.rules.logic import TESTS
 from ....domains.operators import EQUAL, GREATER, LESS, ORDERS, given_order, mirrored
 from ....domains.value import Value
 from ....formula import ast

@@ -1,0 +1,90 @@
+"""Calling a function on abstract values. Coercion, and the errors that arguments pass on, are handled here, once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+
+from .. import kinds as k
+from .. import value as v
+from ..cells import ANY_SHAPE, SINGLE, Cells
+from ..coercion import stored, to_boolean, to_number, to_text
+from ..value import Value
+from .signature import Function, Role
+from .table import RULES, Rule
+
+REFUSED = v.failure(k.VALUE | k.NA, "the function refuses a boolean, a range or an empty argument")
+_NO_BOOLEAN = v.failure(k.VALUE, "the function refuses a boolean")
+
+_COERCIONS: dict[Role, Callable[[Value], Value]] = {
+    Role.NUMBER: to_number,
+    Role.STRICT_NUMBER: lambda x: v.join(to_number(x), _NO_BOOLEAN) if x.kinds & k.BOOLEAN else to_number(x),
+    Role.STRICT_VALUE: lambda x: v.join(x, _NO_BOOLEAN) if x.kinds & k.BOOLEAN else x,
+    Role.TEXT: to_text,
+    Role.BOOLEAN: to_boolean,
+}
+_SOMETHING = k.PROPER | k.ERRORS
+
+
+def transfer(
+    row: Function, arguments: Sequence[Value | Cells], empty: Collection[int] = (), date1904: bool = False
+) -> Value | Cells:
+    """All that a call can give. `empty` holds the places of optional arguments that are left empty, as in `F(1,,3)`."""
+    rule = RULES.get(row.name)
+    carried, fails = v.NOTHING, False
+    taken: list[Value | Cells] = []
+    for place, given in enumerate(arguments):
+        role = row.role(place)
+        kept = k.MARKS if role.absorbs else k.CARRIED
+        if isinstance(given, Cells):
+            needed = k.PROPER if rule and not role.absorbs else _SOMETHING
+            for value, fewest, _ in given.parts:
+                if value.kinds & kept:
+                    carried = v.carry(carried, value.only(kept))
+                if fewest and not value.kinds & needed and role is not Role.REFERENCE:
+                    fails = True
+        else:
+            if coerce := _COERCIONS.get(role):
+                given = coerce(given)
+            if given.kinds & kept:
+                carried = v.carry(carried, given.only(kept))
+                given = given if role.absorbs else given.only(k.PROPER)
+            fails = fails or not given.kinds & _SOMETHING
+        taken.append(given)
+    if fails and (len(taken) == 1 or not carried.kinds & k.ERRORS):
+        return carried
+    if fails:  # some functions check one argument before they look at the next
+        return v.join(carried, _by_row(row, taken).only(k.ERRORS & ~k.OVERFLOW))
+    result = _by_rule(rule, row, taken, empty, date1904) if rule else None
+    if result is None:
+        value = _by_row(row, taken)
+        result = Cells.filled(value, ANY_SHAPE, bool(row.result.kinds & k.UNKNOWN)) if row.array else value
+    if not carried.kinds:
+        return result
+    if isinstance(result, Cells):
+        shape = result.shape.join(SINGLE) if carried.kinds & k.ERRORS else result.shape
+        return Cells.filled(v.join(carried, result.value), shape, result.nested)
+    return v.join(carried, result)
+
+
+def _by_rule(
+    rule: Rule, row: Function, taken: Sequence[Value | Cells], empty: Collection[int], date1904: bool
+) -> Value | Cells | None:
+    given: list[object] = [
+        one.number if isinstance(one, Value) and row.role(place).numeric else one for place, one in enumerate(taken)
+    ]
+    if empty and not rule.defaults:
+        return None
+    for place in empty:
+        given[place] = rule.defaults[place - len(row.parameters)]
+    return rule.code(date1904, *given) if rule.dated else rule.code(*given)
+
+
+def _by_row(row: Function, taken: Sequence[Value | Cells]) -> Value:
+    if not row.passes:
+        return row.result
+    held = v.join_all(
+        given.value if isinstance(given, Cells) else given
+        for place, given in enumerate(taken)
+        if not row.role(place).numeric and row.role(place) is not Role.BOOLEAN
+    ).only(row.passes)
+    return v.join(v.join(held, stored(held)), row.result)
