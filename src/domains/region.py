@@ -34,6 +34,15 @@ def union(regions: Iterable[Region]) -> Regions:
     return tuple(result)
 
 
+def difference(region: Region, holes: Iterable[Region]) -> list[Region]:
+    """The cells of a region that are in none of the holes, as disjoint rectangles."""
+    inside = [hole for hole in holes if hole.overlaps(region)]
+    if not inside:
+        return [region]
+    middle = inside.pop(len(inside) // 2)  # which halves the rest, where they come in order
+    return [rest for side in region.without(middle) for rest in difference(side, inside)]
+
+
 def _runs(regions: list[Region]) -> list[tuple[int, int]]:
     runs: list[tuple[int, int]] = []
     for _, top, _, bottom, _ in sorted(regions):

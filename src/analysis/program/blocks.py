@@ -42,6 +42,12 @@ class Patterns:
         self.all: list[Pattern] = []
         self._known: dict[tuple[ast.Node | str, Entry], Pattern] = {}
 
+    def copy(self) -> Patterns:
+        """The same patterns, in a table that can grow apart."""
+        other = Patterns()
+        other.all, other._known = self.all.copy(), self._known.copy()
+        return other
+
     def of(self, source: Source) -> Pattern:
         row, column = source.extent[1:3] if source.extent else (source.row, source.column)
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +49,16 @@ class Program:
             blocks, self.pattern_numbers[sheet.name] = find_blocks(sheet, self.patterns)
             self.blocks += blocks
         self._precedents: dict[Block, Precedents] = {}
+
+    def rewritten(
+        self, workbook: Workbook, patterns: Patterns, blocks: list[Block], numbers: dict[str, NDArray[np.int32]]
+    ) -> Program:
+        """The program of this workbook with some cells rewritten. The blocks that both have keep their precedents."""
+        other = Program(replace(workbook, sheets=()))
+        other.workbook, other.resolver, other.patterns, other.blocks = workbook, Resolver(workbook), patterns, blocks
+        other.pattern_numbers = self.pattern_numbers | numbers
+        other._precedents = self._precedents.copy()
+        return other
 
     @cached_property
     def _index(self) -> BlockIndex:

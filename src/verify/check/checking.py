@@ -1,0 +1,110 @@
+"""The value of a proposed formula, the findings that it would add, and the errors that it would pass on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ...analysis.abstract import AbstractValue
+from ...analysis.model import Model
+from ...analysis.room import room
+from ...domains import kinds as k
+from ...formula import MAX_COLUMN, MAX_ROW, Region
+from ...smells import Finding, Scope, Settings, Severity, lint
+from ..hidden import withheld_sheets
+from .edited import Edited
+from .hazards import HAZARDS
+from .proposal import proposed_source
+
+NOT_RUN = ("style", "stale-result")
+"""Style is measured over whole workbooks, and saved results are bound to be stale after an edit."""
+
+
+class Effect(NamedTuple):
+    """Other cells that could hold errors which they cannot hold now."""
+
+    region: Region
+    errors: frozenset[str]
+    certain: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    region: Region
+    label: str | None
+    formula: str
+    """As it was understood, in A1 for the first cell."""
+    entry: str
+    notes: tuple[str, ...]
+    """How the text was read, where that was not as it stood."""
+    value: AbstractValue
+    """What any cell of the range could then hold."""
+    findings: tuple[Finding, ...]
+    """Those in the range, and those that would be new around it. The gravest come first."""
+    dependents: int
+    """How many other formula cells would be calculated from it."""
+    effects: tuple[Effect, ...]
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is no warning and no error."""
+        return not any(finding.severity.fails for finding in self.findings)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
+@room()
+def check(
+    model: Model, region: str | Region, formula: str, *, entry: str = "plain", settings: Settings | None = None
+) -> Checked:
+    """Analyse a formula, written for the region's first cell, as if it were filled over the region.
+
+    `entry` is `plain`, as libraries store a formula; `dynamic`, as today's Excel takes a typed one; or `array`, for
+    one Ctrl+Shift+Enter formula over the region. Raises FormulaError on text that is no formula.
+    """
+    withheld, region = withheld_sheets(model, region), model.region(region)
+    source, notes = proposed_source(region, formula, entry)
+    edited = Edited(model, region, source)
+    settings = settings or Settings()
+    reveal = {sheet.name for sheet in model.workbook.sheets} - withheld | set(settings.reveal)
+    settings = replace(settings, ignore=(*settings.ignore, *NOT_RUN), reveal=reveal)
+    scope = Scope(edited, [region], reveal)
+    own = [finding for hazard in HAZARDS for finding in hazard(edited, scope)]
+    said = {(finding.rule, finding.region) for finding in own}
+    findings = own + [found for found in _added(edited, settings) if (found.rule, found.region) not in said]
+    others = [rest for regions in edited.reached.values() for part in regions for rest in part.without(region)]
+    return Checked(
+        region,
+        None if scope.withholds(region) else model.labels.of(region),
+        "=" + source.text,
+        source.entry.value,
+        tuple(notes),
+        AbstractValue(edited.values.of(region)),
+        tuple(sorted(findings, key=lambda finding: list(Severity).index(finding.severity))),
+        sum(part.size for part in others),
+        tuple(_effects(edited, others)),
+    )
+
+
+def _added(edited: Edited, settings: Settings) -> list[Finding]:
+    """A new cell can also leave a neighbour the odd one out, or a total next to it short."""
+    region = edited.block.region
+    sheet, top, left, bottom, right = region
+    around = Region(sheet, max(top - 1, 1), max(left - 1, 1), min(bottom + 1, MAX_ROW), min(right + 1, MAX_COLUMN))
+    after = lint(edited, settings, within=[around])
+    outside = [found for found in after if not found.region.overlaps(region)]
+    if not outside:
+        return after
+    rules = sorted({found.rule for found in outside})
+    before = lint(edited.original, replace(settings, select=rules), within=[around])
+    old = [new for new in outside if any(f.rule == new.rule and f.region.overlaps(new.region) for f in before)]
+    return [found for found in after if found not in old]
+
+
+def _effects(edited: Edited, others: list[Region]) -> Iterator[Effect]:
+    for region in others:
+        old, new = edited.original.values.of(region), edited.values.of(region)
+        if not new.kinds & k.UNKNOWN and (errors := new.kinds & ~old.kinds & k.ERRORS & ~k.OVERFLOW):
+            yield Effect(region, k.names(errors), not new.kinds & k.PROPER)

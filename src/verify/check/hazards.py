@@ -1,0 +1,140 @@
+"""What can be wrong with writing a formula, and that no lint of the workbook afterwards would show."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from ...analysis.program import Anchoring, Block, Unresolved
+from ...analysis.program.precedents import find_precedents
+from ...analysis.structure import Axis
+from ...domains import kinds as k
+from ...domains.functions import function
+from ...domains.pattern import Pattern
+from ...formula import Region, ast, to_a1
+from ...smells import Category, Finding, Scope, Severity
+from ...smells.evidence.spans import with_nodes
+from ...smells.risk.spelling import meant
+from ...smells.wording import counted, formula_text, seen_from, value_text
+from ...workbook.sheet import CONSTANT, Entry
+from .edited import Edited
+
+Hazard = Callable[[Edited, Scope], Iterator[Finding]]
+
+
+def _finding(scope: Scope, rule: str, severity: Severity, region: Region, says: str, fix: str | None = None) -> Finding:
+    return Finding(rule, Category.RISK, severity, region, f"{scope.name(region)} {says}", fix)
+
+
+def overwritten_data(model: Edited, scope: Scope) -> Iterator[Finding]:
+    region = model.block.region
+    sheet = model.original.workbook[region.sheet]
+    cells = sheet.select(region)
+    typed = sheet.formulas[cells] == CONSTANT
+    if typed.any():
+        rows, columns = sheet.rows[cells][typed], sheet.columns[cells][typed]
+        lost = Region(region.sheet, int(rows.min()), int(columns[0]), int(rows.max()), int(columns[-1]))
+        first = Region.cell(region.sheet, int(rows[0]), int(columns[0]))
+        example = "" if scope.withholds(region) else f" ({first.a1} is {value_text(sheet.value_at(*first[1:3]))})"
+        says = f"holds {counted(len(rows), 'constant')} that would be lost{example}"
+        yield _finding(scope, "overwritten-data", Severity.WARNING, lost, says)
+
+
+def replaced_formula(model: Edited, scope: Scope) -> Iterator[Finding]:
+    region = model.block.region
+    others = [b for b in model.original.program.blocks_in(region) if b.pattern is not model.block.pattern]
+    if others:
+        first = others[0].region.intersection(region) or region
+        old = "a formula" if scope.withholds(region) else formula_text(others[0].formula(first.top, first.left))
+        more = f", like {counted(len(others) - 1, 'more block')}" * (len(others) > 1)
+        yield _finding(scope, "replaced-formula", Severity.INFO, first, f"has {old}, which would be replaced{more}")
+
+
+def broken_array(model: Edited, scope: Scope) -> Iterator[Finding]:
+    """Excel refuses to change part of an array. A new formula in the first cell of a spill replaces all of it."""
+    region = model.block.region
+    for block in model.arrays:
+        spilled = block.pattern is not None and block.pattern.entry is Entry.DYNAMIC
+        if not region.contains(block.region.first if spilled else block.region):
+            says = "is one array formula, of which only a part would be overwritten"
+            yield _finding(scope, "part-of-array", Severity.ERROR, block.region, says)
+
+
+def unknown_sheet(model: Edited, scope: Scope) -> Iterator[Finding]:
+    block = model.block
+    missing = {
+        node: node.prefix
+        for node, why in model.program.precedents(block).unresolved
+        if why is Unresolved.NO_SHEET and isinstance(node, ast.Reference) and node.prefix and node.prefix.sheet
+    }
+    if missing:
+        names = [sheet.name for sheet in model.workbook.sheets]
+        near = {node: meant(prefix.sheet or "", names) for node, prefix in missing.items()}
+        mended: dict[ast.Node, ast.Node] = {
+            node: ast.Reference(node.rows, node.columns, ast.Prefix(name)) for node, name in near.items()
+        }
+        node, prefix = next(iter(missing.items()))
+        says = f"refers to {to_a1(node, *block.region[1:3])[1:]}, but there is no such sheet"
+        says += f"; the nearest is {value_text(near[node])}" if near[node] else ""
+        fix = with_nodes(block, mended) if all(near.values()) and not prefix.last_sheet else None
+        yield _finding(scope, "broken-reference", Severity.ERROR, block.region, says, fix)
+
+
+def argument_count(model: Edited, scope: Scope) -> Iterator[Finding]:
+    """Excel refuses such a formula when it is typed, and a file that holds one when it is opened."""
+    tree = model.block.pattern and model.block.pattern.tree
+    for node in ast.walk(tree) if tree else ():
+        if isinstance(node, ast.Call) and (row := function(node.name)) and not row.accepts(len(node.arguments)):
+            most = len(row.parameters)
+            takes = f"{row.required}" + (" or more" if row.repeated else f" to {most}" * (most > row.required))
+            says = f"gives {node.name} {counted(len(node.arguments), 'argument')}, and it takes {takes}"
+            yield _finding(scope, "argument-count", Severity.ERROR, model.block.region, says)
+
+
+def fill_past_end(model: Edited, scope: Scope) -> Iterator[Finding]:
+    """The last lines of the fill have nothing in any cell that they follow. It is meant if they then show nothing."""
+    block = model.block
+    for axis in () if block.spans else Axis:
+        own = axis.upright(block.region)
+        end = _last_line_with_data(model, axis)
+        if end is not None and own.top <= end < own.bottom:
+            tail = axis.upright(own._replace(top=end + 1))
+            quiet = not model.saved_values.of(tail).kinds & ~(k.EMPTY_TEXT | k.MARKS)
+            lines = counted(own.bottom - end, "row" if axis is Axis.DOWN else "column")
+            kept = seen_from(axis.upright(own._replace(bottom=end)), tail)
+            says = f"is filled {lines} past the end of the data that it reads, which {kept} would cover"
+            yield _finding(scope, "fill-past-end", Severity.INFO if quiet else Severity.WARNING, tail, says)
+
+
+def _last_line_with_data(model: Edited, axis: Axis) -> int | None:
+    """The last line of the fill in which some reference that moves with it finds something."""
+    region, ends = model.block.region, []
+    for read, image in model.program.images(model.block):
+        if read.anchoring[axis is Axis.ACROSS] is Anchoring.SLIDING and not image.overlaps(region):
+            sheet = model.workbook[image.sheet]
+            lines = (sheet.rows if axis is Axis.DOWN else sheet.columns)[sheet.select(image)]
+            if len(lines):
+                ends.append(int(lines.max()) - axis.upright(image).top + axis.upright(region).top)
+    return max(ends, default=None)
+
+
+def implicit_intersection(model: Edited, scope: Scope) -> Iterator[Finding]:
+    """A plain formula takes one cell of a range where today's Excel, given the same keys, would take them all."""
+    block, pattern = model.block, model.block.pattern
+    if pattern and pattern.entry is Entry.PLAIN:
+        typed = Pattern(pattern.number, pattern.source._replace(entry=Entry.DYNAMIC), pattern.tree)
+        whole = find_precedents(Block(block.region, typed), model.program.resolver).reads
+        if narrowed := [read for read in whole if read not in model.program.precedents(block).reads]:
+            given = seen_from(narrowed[0].over(block.region.first), block.region)
+            says = f"takes one cell of {given}, as a plain formula; to use them all, enter it as array or dynamic"
+            yield _finding(scope, "implicit-intersection", Severity.INFO, block.region, says)
+
+
+HAZARDS: tuple[Hazard, ...] = (
+    unknown_sheet,
+    argument_count,
+    broken_array,
+    overwritten_data,
+    fill_past_end,
+    implicit_intersection,
+    replaced_formula,
+)
