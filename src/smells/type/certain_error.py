@@ -43,8 +43,13 @@ from ..wording import seen_from
 from .failures import Failure, erring, fails, failures, once_a_formula
 from .saved import saved_at
 
-_SURELY = "can give it for some arguments", "fails on these arguments"
-"""The function table words a cause for errors that are only possible."""
+_SURELY = {
+    "can give it for some arguments": "fails on these arguments",
+    "may find": "finds",
+    "may not be": "is not",
+    "may be": "is",
+}
+"""Causes are worded for errors that are only possible."""
 
 
 class CertainError(Rule):
@@ -67,7 +72,7 @@ def _calculated(scope: Scope) -> Iterator[tuple[Block, Violation]]:
         causes = [
             r.cause for r in failure.value.reasons if r.bits & errors and r.region and r.region.overlaps(failure.cells)
         ]
-        cause, empty = "; ".join(dict.fromkeys(causes)).replace(*_SURELY), False
+        cause, empty = "; ".join(dict.fromkeys(map(_as_certain, causes))), False
         if errors == k.DIV0:
             cause, empty = _division(parts, failure) or ("there is nothing to divide by", True)
         read = map(scope.model.saved_values.of, failure.read)
@@ -89,6 +94,10 @@ def _pasted(scope: Scope) -> Iterator[tuple[Block, Violation]]:
                 saved = saved_at(model, origin)
                 says = f"is the constant {saved}, which {seen_from(cells, origin)} inherits"
                 yield block, Violation(origin, says, severity=Severity.INFO if saved is ErrorValue.NA else None)
+
+
+def _as_certain(cause: str) -> str:
+    return next((cause.replace(hedge, sure) for hedge, sure in _SURELY.items() if hedge in cause), cause)
 
 
 def _is_asked_for(parts: Inventory, value: Value) -> bool:

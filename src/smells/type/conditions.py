@@ -61,7 +61,7 @@ def _doubt(
     if type(condition) is not ast.Operation or condition.operators[0] not in ORDERS:
         return None
     if len(condition.operators) > 1:
-        return Doubt.CHAINED
+        return None if isinstance(condition.operands[-1], ast.Boolean | ast.Group | ast.Call) else Doubt.CHAINED
     if not (test := _test(condition)):
         return None
     subject, orders, bound = test

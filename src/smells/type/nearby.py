@@ -17,11 +17,12 @@ _ANYTHING = v.unknown("it is too far back to matter")
 
 def solve_near(model: Model, suspects: list[Block], admitted: Admitted, *domains: ValueDomain[Any]) -> Values:
     """Of the suspects and the formulas that they read. Those further back may give anything, which is sound."""
-    near = {*suspects, *_precedents(model, suspects)}
+    near = {*suspects, *precedents(model, suspects)}
     known = {block: [Segment(block.region, _ANYTHING)] for block in model.program.blocks if block not in near}
     return model.solve(admitted, domains, scope=suspects, known=known, stepwise_cells=0)
 
 
-def _precedents(model: Model, blocks: Sequence[Block]) -> set[Block]:
+def precedents(model: Model, blocks: Sequence[Block]) -> set[Block]:
+    """The formula blocks that these read."""
     images = {image for block in blocks for _, image in model.program.images(block)}
     return {found for image in images for found in model.program.blocks_in(image)}

@@ -40,7 +40,7 @@ from ..inventory import Inventories, elsewhere, part_text
 from ..rule import Rule, Violation
 from ..scope import Scope
 from .conditions import Case, Doubt, doubts
-from .nearby import solve_near
+from .nearby import precedents, solve_near
 
 
 class UnreachableBranch(Rule):
@@ -60,9 +60,19 @@ class UnreachableBranch(Rule):
         for blocks, found in suspects:
             for case, doubt in found:
                 outcomes = k.FALSE if doubt is Doubt.REPEATED else _outcomes(values, blocks, case.condition)
-                if says := _words(blocks[0], case, outcomes):
-                    severity = Severity.INFO if doubt is Doubt.BOUNDED else None
-                    yield Violation(blocks[0].region, says + elsewhere(blocks), severity=severity)
+                if not (says := _words(blocks[0], case, outcomes)):
+                    continue
+                if doubt is not Doubt.BOUNDED:
+                    yield Violation(blocks[0].region, says + elsewhere(blocks))
+                elif _is_filled_in(scope, blocks):
+                    yield Violation(blocks[0].region, says + elsewhere(blocks), severity=Severity.INFO)
+
+
+def _is_filled_in(scope: Scope, blocks: list[Block]) -> bool:
+    """Whether all that the verdict rests on holds numbers. An empty input stays empty under `typed`, but not in use."""
+    model = scope.model
+    images = (image for block in (*blocks, *precedents(model, blocks)) for _, image in model.program.images(block))
+    return all(model.saved_values.of(image).kinds & k.NUMBER for image in images)
 
 
 def _outcomes(values: Values, blocks: list[Block], condition: ast.Node) -> int:
