@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ...analysis.program import Anchoring, Block, Unresolved
-from ...analysis.program.precedents import find_precedents
+from ...analysis.program import Anchoring, Unresolved
 from ...analysis.structure import Axis
 from ...domains import kinds as k
-from ...domains.functions import function
-from ...domains.pattern import Pattern
+from ...domains.functions import Role, function
 from ...formula import Region, ast, to_a1
 from ...smells import Category, Finding, Scope, Severity
-from ...smells.evidence.spans import with_nodes
+from ...smells.evidence.spans import read_of, with_nodes
+from ...smells.inventory import REFERENCE_OPERATORS
 from ...smells.risk.spelling import meant
 from ...smells.wording import counted, formula_text, seen_from, value_text
 from ...workbook.sheet import CONSTANT, Entry
 from .edited import Edited
 
 Hazard = Callable[[Edited, Scope], Iterator[Finding]]
+
+MOST_SAMPLES = 25
+"""People type a screenful of expected results at most. More constants than this are data."""
 
 
 def _finding(scope: Scope, rule: str, severity: Severity, region: Region, says: str, fix: str | None = None) -> Finding:
@@ -36,7 +38,21 @@ def overwritten_data(model: Edited, scope: Scope) -> Iterator[Finding]:
         first = Region.cell(region.sheet, int(rows[0]), int(columns[0]))
         example = "" if scope.withholds(region) else f" ({first.a1} is {value_text(sheet.value_at(*first[1:3]))})"
         says = f"holds {counted(len(rows), 'constant')} that would be lost{example}"
-        yield _finding(scope, "overwritten-data", Severity.WARNING, lost, says)
+        places = zip(rows[:MOST_SAMPLES].tolist(), columns[:MOST_SAMPLES].tolist(), strict=True)
+        if len(rows) <= MOST_SAMPLES and _are_samples(model, [Region.cell(sheet.name, *place) for place in places]):
+            yield _finding(scope, "overwritten-data", Severity.INFO, lost, says + "; the formula may give the same")
+        else:
+            yield _finding(scope, "overwritten-data", Severity.WARNING, lost, says)
+
+
+def _are_samples(model: Edited, cells: list[Region]) -> bool:
+    """Whether constants look like results typed ahead of their formula: it can give each, and nothing reads them."""
+    sheet = model.original.workbook[model.block.region.sheet]
+    for cell in cells:
+        value = model.saved_values.evaluator(model.block, cell).result()
+        if value.kinds & k.UNKNOWN or not value.admits(sheet.value_at(cell.top, cell.left)):
+            return False
+    return all(model.block.region.contains(part) for parts in model.reached.values() for part in parts)
 
 
 def replaced_formula(model: Edited, scope: Scope) -> Iterator[Finding]:
@@ -91,14 +107,14 @@ def argument_count(model: Edited, scope: Scope) -> Iterator[Finding]:
 
 
 def fill_past_end(model: Edited, scope: Scope) -> Iterator[Finding]:
-    """The last lines of the fill have nothing in any cell that they follow. It is meant if they then show nothing."""
+    """The last lines of the fill have nothing in any cell that they follow. It is meant if they can show nothing."""
     block = model.block
     for axis in () if block.spans else Axis:
         own = axis.upright(block.region)
         end = _last_line_with_data(model, axis)
         if end is not None and own.top <= end < own.bottom:
             tail = axis.upright(own._replace(top=end + 1))
-            quiet = not model.saved_values.of(tail).kinds & ~(k.EMPTY_TEXT | k.MARKS)
+            quiet = model.saved_values.of(tail).kinds & (k.EMPTY_TEXT | k.ERRORS) == k.EMPTY_TEXT
             lines = counted(own.bottom - end, "row" if axis is Axis.DOWN else "column")
             kept = seen_from(axis.upright(own._replace(bottom=end)), tail)
             says = f"is filled {lines} past the end of the data that it reads, which {kept} would cover"
@@ -120,13 +136,31 @@ def _last_line_with_data(model: Edited, axis: Axis) -> int | None:
 def implicit_intersection(model: Edited, scope: Scope) -> Iterator[Finding]:
     """A plain formula takes one cell of a range where today's Excel, given the same keys, would take them all."""
     block, pattern = model.block, model.block.pattern
-    if pattern and pattern.entry is Entry.PLAIN:
-        typed = Pattern(pattern.number, pattern.source._replace(entry=Entry.DYNAMIC), pattern.tree)
-        whole = find_precedents(Block(block.region, typed), model.program.resolver).reads
-        if narrowed := [read for read in whole if read not in model.program.precedents(block).reads]:
-            given = seen_from(narrowed[0].over(block.region.first), block.region)
-            says = f"takes one cell of {given}, as a plain formula; to use them all, enter it as array or dynamic"
-            yield _finding(scope, "implicit-intersection", Severity.INFO, block.region, says)
+    if pattern and pattern.tree and pattern.entry is Entry.PLAIN:
+        for node in _taken_singly(pattern.tree, single=True):
+            read = read_of(model.program, node, block.region.sheet)
+            if read and (given := read.over(block.region.first)).size > 1:
+                says = f"takes one cell of {seen_from(given, block.region)}, as a plain formula does"
+                says += "; to use them all, enter it as array or dynamic"
+                yield _finding(scope, "implicit-intersection", Severity.WARNING, block.region, says)
+                return
+
+
+def _taken_singly(node: ast.Node, single: bool) -> Iterator[ast.Node]:
+    """The references and names that stand where one value is wanted, outside any argument that forces an array."""
+    match node:
+        case ast.Reference() | ast.Name() if single:
+            yield node
+        case ast.Group(inner):
+            yield from _taken_singly(inner, single)
+        case ast.Unary("-" | "%", operand):
+            yield from _taken_singly(operand, True)
+        case ast.Operation(operators, operands) if operators[0] not in REFERENCE_OPERATORS:
+            yield from (found for operand in operands for found in _taken_singly(operand, True))
+        case ast.Call(name, arguments) if row := function(name):
+            for place, argument in enumerate(arguments):
+                if (role := row.role(place)).single or role in (Role.NUMBERS, Role.BRANCH):
+                    yield from _taken_singly(argument, role.single or (single and role is Role.BRANCH))
 
 
 HAZARDS: tuple[Hazard, ...] = (

@@ -40,8 +40,8 @@ def explain(model: Model, region: str | Region, dependents: bool = False, budget
     withheld, region = withheld_sheets(model, region), model.region(region)
     walk = Walk(model, region, dependents)
     nodes = list(islice(walk, budget and budget // LEAST_TOKENS_A_STEP))
-    places = {node: place for place, node in enumerate(nodes)}
-    steps = tuple(_step(model, node, node.parent and places[node.parent], withheld) for node in nodes)
+    places: dict[Node | None, int] = {node: place for place, node in enumerate(nodes)}
+    steps = tuple(_step(model, node, places.get(node.parent), withheld) for node in nodes)
     complete = len(steps) == len(walk.roots) + sum(step.branches for step in steps)
     return Explanation(region, dependents, steps, len(walk.roots), complete, budget, model.workbook.date1904)
 
@@ -76,8 +76,8 @@ def _step(model: Model, node: Node, parent: int | None, withheld: Collection[str
     return replace(
         step,
         label=model.labels.of(regions[0].hull(regions[-1])),
-        formula=block and block.formula(cells.top, cells.left),
-        words=block and in_words(model, block, cells, withheld),
+        formula=block.formula(cells.top, cells.left) if block else None,
+        words=in_words(model, block, cells, withheld) if block else None,
         saved=saved if calculated else (),
         value=None if calculated else AbstractValue(join_all(map(model.saved_values.of, regions))),
     )

@@ -10,6 +10,7 @@ from ...analysis.model import Model
 from ...analysis.program import Block
 from ...formula import Region, ast
 from ...formula.printing import a1_reference, render
+from ...formula.region import quote_sheet
 from ...smells.inventory import REFERENCE_OPERATORS
 
 _BARE = re.compile(r"(?![A-Z]{1,3}\d+$)[^\W\d]\w*(?: \w+)*")
@@ -47,10 +48,27 @@ def _label(model: Model, node: ast.Reference, cells: Region, withheld: Collectio
     label = None
     if image.size == 1 and image.sheet == own.sheet:
         label = _neighbour(model, image, own, slides=reads[0].over(cells.first.shifted(1, 1)) != image)
+    elif image.sheet == own.sheet and (ends := _ends(model, image, own)):
+        return ":".join(map(_delimited, ends))
     label = label or model.labels.of(reads[0].over(cells))
-    if label is None or _BARE.fullmatch(label):
-        return label
-    return "[" + label.replace("[", "(").replace("]", ")") + "]"
+    if label and image.sheet != own.sheet and label == model.labels.of(cells):
+        return f"{quote_sheet(image.sheet)}!{_delimited(label)}"
+    return label and _delimited(label)
+
+
+def _delimited(label: str) -> str:
+    return label if _BARE.fullmatch(label) else "[" + label.replace("[", "(").replace("]", ")") + "]"
+
+
+def _ends(model: Model, image: Region, own: Region) -> list[str]:
+    """A total of a few items in its own row or column names the first and the last, as in `Materials:Marketing`."""
+    in_row, in_column = image.top == image.bottom == own.top, image.left == image.right == own.left
+    table = model.structure[own.sheet].table_at(own)
+    if not table or not table.body.contains(image) or not (in_row or (in_column and table.axis == "across")):
+        return []
+    name = model.labels.column if in_row else model.labels.row
+    first, last = name(image.first), name(Region.cell(image.sheet, image.bottom, image.right))
+    return [first, last] if first and last and first != last else []
 
 
 def _neighbour(model: Model, image: Region, own: Region, slides: bool) -> str | None:
