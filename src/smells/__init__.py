@@ -1,5 +1,6 @@
 """The linter. Each rule is one file in the folder of its category; the modules here run them."""
 
+from .baseline import Baseline
 from .finding import Category, Finding, Risk, Severity
 from .linter import lint
 from .registry import all_rules
@@ -8,6 +9,7 @@ from .scope import Scope
 from .settings import Settings, SettingsError
 
 __all__ = [
+    "Baseline",
     "Category",
     "Finding",
     "Risk",

@@ -21,7 +21,8 @@ class Scope:
     def __init__(self, model: Model, regions: Iterable[Region] | None = None, reveal: Collection[str] = ()) -> None:
         self.model = model
         self.regions = None if regions is None else list(regions)
-        self._withheld = {sheet.name for sheet in model.workbook.sheets if sheet.hidden} - set(reveal)
+        revealed = {name.casefold() for name in reveal}
+        self._withheld = {s.name for s in model.workbook.sheets if s.hidden and s.name.casefold() not in revealed}
         self._shared: dict[Callable[[Scope], Any], Any] = {}
         self._names: dict[Region, str] = {}
 

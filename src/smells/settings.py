@@ -53,7 +53,10 @@ class Settings:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Settings:
         """The settings in a TOML file. Paths in it count from its folder."""
-        return cls._read(Path(path)) or cls()
+        found = cls._read(Path(path))
+        if found is None:
+            raise SettingsError(f"{path} has no table [tool.sheetlattice.lint]")
+        return found
 
     @classmethod
     def find(cls, folder: str | PathLike[str] = ".") -> Settings:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from ..analysis.model import Model
 from ..formula import Region, Scalar
 
 LONGEST_TEXT = 60
@@ -43,3 +44,11 @@ def counted(count: int, noun: str) -> str:
 def seen_from(region: Region, home: Region) -> str:
     """An address, without its sheet where that is the finding's own."""
     return region.a1 if region.sheet == home.sheet else str(region)
+
+
+def constants_text(model: Model, region: Region) -> str:
+    """Such as "is the constant 500" or "holds 3 constants"."""
+    sheet = model.workbook[region.sheet]
+    if region.size > 1:
+        return f"holds {counted(sheet.rows[sheet.select(region)].size, 'constant')}"
+    return f"is the constant {formula_text(model.formula_at(region)) or value_text(sheet.value_at(*region[1:3]))}"

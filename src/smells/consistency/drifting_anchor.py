@@ -1,0 +1,161 @@
+"""A reference drifts as the formula is filled, for want of a `$`.
+
+The first cell is right, which is the one that gets checked. Further on, a lookup table or the range of a total has
+slid off its data, or a rate has slid onto blank cells.
+
+A range drifts if it covers its list to the end in the first cell, and then moves along that list. A single cell
+drifts if it is a factor or a divisor, holds a number for the first cell, and is blank for most of the others while
+their other inputs are there. Moving windows do not start at the end of their list, and are left alone.
+
+## Example
+
+```toml
+[Orders]
+A1 = [["Net", "VAT"], [120], [75], [310], [48]]
+"B2:B5" = "=A2*Rates!B1"
+
+[Rates]
+A1 = [["VAT rate", 0.2]]
+```
+
+```text
+Orders!B2:B5 (VAT) reads Rates!B1 in its first cell, and by its last has drifted to Rates!B4
+  fix: =A2*Rates!B$1
+```
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...analysis.model import Model
+from ...analysis.program import Block, Read
+from ...analysis.structure import Axis
+from ...formula import Region, ast
+from ...formula.ast import Coordinate
+from ...workbook.sheet import NUMBER, TEXT, UNCALCULATED
+from ..evidence.breaks import reads_own_line
+from ..evidence.spans import LOOKUPS, Span, read_of, spans, with_nodes
+from ..finding import Category
+from ..rule import Rule, Violation
+from ..scope import Scope
+from ..wording import seen_from
+
+LEAST_CELLS = 3
+"""With fewer cells in a block or a range, one blank says too little."""
+
+
+class DriftingAnchor(Rule):
+    category = Category.CONSISTENCY
+
+    def check(self, scope: Scope) -> Iterator[Violation]:
+        drifting: dict[Block, list[tuple[ast.Node, Read, Axis]]] = {}
+        for span in scope.shared(spans):
+            for axis in _axes(span.block, 2):
+                if isinstance(span.node, ast.Reference) and _range_drifts(scope.model, span, axis):
+                    drifting.setdefault(span.block, []).append((span.node, span.read, axis))
+        for block in scope.blocks:
+            for axis in _axes(block, LEAST_CELLS):
+                for node, read in _drifting_cells(scope.model, block, axis):
+                    drifting.setdefault(block, []).append((node, read, axis))
+        for block, found in drifting.items():
+            home, (_, read, axis) = block.region, found[0]
+            start, end = (seen_from(read.over(cell), home) for cell in (home.first, _last(block, axis)))
+            anchored: dict[ast.Node, ast.Node] = {}
+            for node, _, axis in found:
+                anchored[node] = _anchored(anchored.get(node, node), axis, home)
+            says = f"reads {start} in its first cell, and by its last has drifted to {end}"
+            yield Violation(home, says, with_nodes(block, anchored))
+
+
+def _axes(block: Block, least: int) -> tuple[Axis, ...]:
+    """The ways in which a block was filled."""
+    _, top, left, bottom, right = block.region
+    if block.spans:
+        return ()
+    return (Axis.DOWN,) * (bottom - top + 1 >= least) + (Axis.ACROSS,) * (right - left + 1 >= least)
+
+
+def _last(block: Block, axis: Axis) -> Region:
+    sheet, top, left, bottom, right = block.region
+    return Region.cell(sheet, bottom, left) if axis is Axis.DOWN else Region.cell(sheet, top, right)
+
+
+def _slides(read: Read, axis: Axis) -> bool:
+    first, last = read.rows if axis is Axis.DOWN else read.columns
+    return not (first.fixed or last.fixed)
+
+
+def _kind(model: Model, cell: Region) -> int | None:
+    sheet = model.workbook[cell.sheet]
+    index = sheet.find(cell.top, cell.left)
+    return None if index is None else NUMBER if sheet.kinds.item(index) == UNCALCULATED else sheet.kinds.item(index)
+
+
+def _range_drifts(model: Model, span: Span, axis: Axis) -> bool:
+    given = axis.upright(span.region)
+    searched = span.call.name in LOOKUPS
+    if not _slides(span.read, axis) or given.height < (2 if searched else LEAST_CELLS):
+        return False
+    before, first, second, beyond = (
+        axis.upright(Region.cell(given.sheet, place, given.left))
+        for place in (given.top - 1, given.top, given.top + 1, given.bottom + 1)
+    )
+    if _kind(model, first) is None or _kind(model, second) is None:
+        return False
+    if not searched and _kind(model, before) == _kind(model, second) != TEXT:
+        return False
+    if _kind(model, beyond) is None:
+        return True
+    return not searched and bool(model.program.blocks_in(beyond)) and _is_total(model, beyond, axis, span)
+
+
+def _is_total(model: Model, cell: Region, axis: Axis, span: Span) -> bool:
+    block = model.program.blocks_in(cell)[0]
+    covers = any(region.contains(span.region) for _, region in model.program.images(block, cell))
+    return block is not span.block and covers and reads_own_line(model, cell, axis)
+
+
+def _drifting_cells(model: Model, block: Block, axis: Axis) -> Iterator[tuple[ast.Node, Read]]:
+    if block.pattern is None or block.pattern.tree is None:
+        return
+    reads = [read for read in model.program.precedents(block).reads if _slides(read, axis)]
+    if len(reads) < 2:
+        return
+    first, last = block.region.first, _last(block, axis)
+    lost = [read for read in reads if _kind(model, read.over(last)) != NUMBER]
+    if len(lost) == len(reads):
+        return
+    for read in lost:
+        start, swept = read.over(first), read.over(first.hull(last))
+        if start.size > 1 or _kind(model, start) != NUMBER or not _stands_apart(model, start, first, axis):
+            continue
+        sheet = model.workbook[swept.sheet]
+        if 2 * (sheet.kinds[sheet.select(swept)] != TEXT).sum() <= swept.size:
+            factors = _factors(block.pattern.tree)
+            yield from ((node, read) for node in factors if read_of(model.program, node, first.sheet) == read)
+
+
+def _stands_apart(model: Model, cell: Region, formula: Region, axis: Axis) -> bool:
+    """Whether an input is a parameter, and not the first of a sparse list beside the formulas."""
+    level = axis.upright(cell).top == axis.upright(formula).top
+    if axis is Axis.ACROSS or not level:
+        return not level
+    return cell.left > formula.left and _kind(model, cell.shifted(0, -1)) in (TEXT, None)
+
+
+def _factors(tree: ast.Node) -> Iterator[ast.Node]:
+    """The references in products and quotients, as in `A1*B1` and `A1*(1+B1)`."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Operation) and node.operators[0] in ("*", "/", "^"):
+            for operand in map(ast.ungrouped, node.operands):
+                parts = operand.operands if isinstance(operand, ast.Operation) else ()
+                yield from parts if any(isinstance(part, ast.Number) for part in parts) else (operand,)
+
+
+def _anchored(node: ast.Node, axis: Axis, home: Region) -> ast.Node:
+    if not isinstance(node, ast.Reference):
+        return node
+    if axis is Axis.DOWN:
+        return ast.Reference(tuple(Coordinate(row.at(home.top), True) for row in node.rows), node.columns, node.prefix)
+    return ast.Reference(node.rows, tuple(Coordinate(end.at(home.left), True) for end in node.columns), node.prefix)

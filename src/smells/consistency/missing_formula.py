@@ -1,0 +1,43 @@
+"""Constants follow a formula that is used beside them.
+
+The numbers are what the nearest formula of their row or column would give, to the digits typed. So they were
+calculated once, and will be wrong when an input changes. Where most of a list agrees with the formula, the cells
+that do not are reported too, as they may be wrong already.
+
+The formula is tried on the saved values, so it must be plain arithmetic, with no function but SUM, AVERAGE, MIN,
+MAX, ABS, ROUND, IF and IFERROR. Enough digits must agree to rule out chance; zeros count for nothing.
+
+## Example
+
+```toml
+[Budget]
+A1 = [["Item", "Plan", "Spent", "Left"], ["Rent", 1200, 1150], ["Power", 340, 212], ["Travel", 900, 385]]
+D2 = ["=B2-C2", 128, 515]
+```
+
+```text
+Budget!D3:D4 (Left) holds 2 constants, equal to what the formula of D2 would give: =B3-C3
+  fix: =B3-C3
+```
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..evidence.typed import followers
+from ..finding import Category
+from ..rule import Rule, Violation
+from ..scope import Scope
+from ..wording import constants_text, formula_text
+
+
+class MissingFormula(Rule):
+    category = Category.CONSISTENCY
+
+    def check(self, scope: Scope) -> Iterator[Violation]:
+        for region, pattern, teacher, agrees in scope.shared(followers):
+            fix = pattern.a1(region.top, region.left)
+            verdict = "equal to" if agrees else "and unlike the constants around it differs from"
+            says = f"{constants_text(scope.model, region)}, {verdict} what the formula of {teacher.a1} would give"
+            yield Violation(region, f"{says}: {formula_text(fix)}", fix)

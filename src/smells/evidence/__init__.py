@@ -1,0 +1,1 @@
+"""What several consistency rules look at. Each piece is worked out once a run, through `Scope.shared`."""

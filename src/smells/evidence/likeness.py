@@ -1,0 +1,100 @@
+"""How one formula differs from another that could stand in the same cell."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from enum import Enum, auto
+
+from ...formula import Region, ast
+from ...workbook.sheet import Sheet
+
+SLIP_TOKENS = 2
+"""A slip changes, adds or drops at most an operator and its operand."""
+LONGEST_EXPANDED = 200
+"""A sum of up to this many cells is compared cell by cell, so that `A1+A2` is `SUM(A1:A2)`."""
+
+
+class Likeness(Enum):
+    SAME = auto()
+    """Spelled differently, but calculates the same."""
+    OTHER_SHEET = auto()
+    OTHER_LITERAL = auto()
+    """Differs only in the numbers or texts written in it."""
+    SLIP = auto()
+    """One reference, operator, function or term differs."""
+    OTHER_CELLS = auto()
+    """The same calculation on other cells."""
+    UNLIKE = auto()
+
+
+def compare(own: ast.Node, usual: ast.Node, sheet: Sheet, cell: Region) -> Likeness:
+    ours, theirs = _tokens(own, cell), _tokens(usual, cell)
+    if ours == theirs or Counter(_terms(own, 1, sheet, cell)) == Counter(_terms(usual, 1, sheet, cell)):
+        return Likeness.SAME
+    if len(ours) == len(theirs):
+        changes = {(a, b) for a, b in zip(ours, theirs, strict=True) if a != b}
+        places = [(a, b) for a, b in changes if isinstance(a, Region) and isinstance(b, Region)]
+        if len(places) == len(changes) and all(a[1:] == b[1:] for a, b in places):
+            return Likeness.OTHER_SHEET
+        if all(isinstance(token, ast.Number | ast.Text) for change in changes for token in change):
+            return Likeness.OTHER_LITERAL
+        if len(changes) == 1:
+            return Likeness.SLIP
+        if len(places) == len(changes):
+            return Likeness.OTHER_CELLS
+    unshared = Counter(ours)
+    unshared.subtract(theirs)
+    close = sum(map(abs, unshared.values())) <= SLIP_TOKENS
+    return Likeness.SLIP if close else Likeness.UNLIKE
+
+
+def _place(node: ast.Reference, cell: Region) -> Region:
+    """The cells meant, whatever the anchors."""
+    rows = [row.at(cell.top) for row in node.rows] or [0]
+    columns = [column.at(cell.left) for column in node.columns] or [0]
+    sheet = cell.sheet if node.prefix is None else "".join(filter(None, node.prefix))
+    return Region(sheet, rows[0], columns[0], rows[-1], columns[-1])
+
+
+def _tokens(tree: ast.Node, cell: Region) -> list[Hashable]:
+    """The tree in prefix order, without parentheses and leading plus signs."""
+    tokens: list[Hashable] = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Reference():
+                tokens.append(_place(node, cell))
+            case ast.Operation():
+                tokens += node.operators
+            case ast.Call():
+                tokens.append(node.name)
+            case ast.Group() | ast.Unary("+") | ast.Apply():
+                pass
+            case ast.Unary():
+                tokens.append(node.operator)
+            case _:
+                tokens.append(node)
+    return tokens
+
+
+def _terms(node: ast.Node, sign: int, sheet: Sheet, cell: Region) -> Iterator[tuple[int, Hashable]]:
+    """What a formula adds up, each with its sign. Blank cells add nothing, and factors are in any order."""
+    match node:
+        case ast.Group(inner) | ast.Unary("+", inner):
+            yield from _terms(inner, sign, sheet, cell)
+        case ast.Unary("-", inner):
+            yield from _terms(inner, -sign, sheet, cell)
+        case ast.Call("SUM", arguments):
+            for argument in arguments:
+                yield from _terms(argument, sign, sheet, cell)
+        case ast.Operation(operators, operands) if operators[0] in ("+", "-"):
+            for operator, operand in zip(("+", *operators), operands, strict=True):
+                yield from _terms(operand, sign if operator == "+" else -sign, sheet, cell)
+        case ast.Operation(operators, operands) if operators[0] in ("*", "/"):
+            factors = (tuple(_tokens(operand, cell)) for operand in operands)
+            yield sign, frozenset(Counter(zip(("*", *operators), factors, strict=True)).items())
+        case ast.Reference((_, *_), (_, *_), None) if (place := _place(node, cell)).size <= LONGEST_EXPANDED:
+            found = (sheet.find(row, column) for _, row, column, _, _ in place.cells())
+            yield from ((sign, index) for index in found if index is not None)
+        case _:
+            yield sign, tuple(_tokens(node, cell))

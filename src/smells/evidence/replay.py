@@ -1,0 +1,156 @@
+"""What a formula of plain arithmetic would give in other cells, from the saved values around them.
+
+This is evidence for heuristics and promises nothing. Whatever is not arithmetic on numbers gives NaN.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...domains.pattern import Pattern
+from ...formula import ast
+from ...workbook.book import Workbook
+from ...workbook.sheet import BOOLEAN, NUMBER, ROW_BITS, TEXT, Sheet
+
+Numbers = NDArray[np.float64]
+
+MOST_READS = 2_000_000
+"""Cells that one range may gather over all the places tried, which bounds memory at some tens of megabytes."""
+
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    "=": np.equal,
+    "<>": np.not_equal,
+    "<": np.less,
+    ">": np.greater,
+    "<=": np.less_equal,
+    ">=": np.greater_equal,
+}
+_FOLDS: dict[str, Callable[[Numbers, NDArray[np.bool_]], Any]] = {
+    "SUM": lambda values, counted: np.add.reduce(values, axis=1, where=counted),
+    "AVERAGE": lambda values, counted: np.add.reduce(values, axis=1, where=counted) / counted.sum(axis=1),
+    "MAX": lambda values, counted: values.max(axis=1, where=counted, initial=-np.inf),
+    "MIN": lambda values, counted: values.min(axis=1, where=counted, initial=np.inf),
+}
+FUNCTIONS = frozenset((*_FOLDS, "ABS", "ROUND", "IF", "IFERROR"))
+
+
+class Replayed(NamedTuple):
+    values: Numbers
+    inputs: NDArray[np.intp]
+    """How many numbers it read that move with the formula."""
+    nonzero: NDArray[np.intp]
+    """How many of those are not 0."""
+
+
+class _Saved(NamedTuple):
+    """A sheet's cells, and one more past the last so that every search lands on something."""
+
+    keys: NDArray[np.int64]
+    values: Numbers
+    ignored: NDArray[np.bool_]
+    """What an aggregate skips."""
+
+
+class _NotArithmetic(Exception):
+    pass
+
+
+class Replayer:
+    def __init__(self, workbook: Workbook) -> None:
+        self._workbook = workbook
+        self._saved: dict[str, _Saved] = {}
+
+    def __call__(self, pattern: Pattern, sheet: Sheet, keys: NDArray[np.int64]) -> Replayed | None:
+        """The formula at the cells with these keys. Call it with NumPy's floating-point warnings off."""
+        if pattern.tree is None or not pattern.functions <= FUNCTIONS:
+            return None
+        self._sheet, self._keys = sheet, keys[:, None]
+        self._read: list[Numbers] = []
+        try:
+            values = self._value(pattern.tree)
+        except _NotArithmetic:
+            return None
+        if not self._read:
+            return None
+        read = np.concatenate(self._read, axis=1)
+        return Replayed(values, np.add.reduce(read == read, axis=1), np.add.reduce(abs(read) > 0, axis=1))
+
+    def _value(self, node: ast.Node) -> Any:
+        match node:
+            case ast.Reference(rows=(_,), columns=(_,)):
+                values, _, found = self._gather(node)
+                return np.where(found, values, 0.0)[:, 0]
+            case ast.Operation(operators, operands) if operators[0] in _OPERATORS:
+                value = self._value(operands[0])
+                for operator, operand in zip(operators, operands[1:], strict=True):
+                    value = _OPERATORS[operator](value, self._value(operand))
+                return value if operators[0] in "+-*/^" else value * 1.0
+            case ast.Number(number):
+                return number
+            case ast.Text():
+                return np.nan
+            case ast.Group(inner) | ast.Unary("+", inner) | ast.Call("IFERROR", (inner, _)):
+                return self._value(inner)
+            case ast.Unary("-" | "%" as operator, inner):
+                return self._value(inner) * (-1.0 if operator == "-" else 0.01)
+            case ast.Call("ABS", (inner,)):
+                return np.abs(self._value(inner))
+            case ast.Call("ROUND", (inner, digits)):
+                scale = np.power(10.0, self._value(digits))
+                return np.round(self._value(inner) * scale) / scale
+            case ast.Call("IF", (test, then, otherwise)):
+                return np.where(self._value(test) != 0, self._value(then), self._value(otherwise))
+            case ast.Call(name, arguments) if name in _FOLDS and arguments:
+                values, counted = (np.hstack(side) for side in zip(*map(self._items, arguments), strict=True))
+                return _FOLDS[name](values, counted)
+        raise _NotArithmetic
+
+    def _items(self, node: ast.Node) -> tuple[Numbers, NDArray[np.bool_]]:
+        if isinstance(node, ast.Reference):
+            values, ignored, found = self._gather(node)
+            return values, found & ~ignored
+        return np.zeros(self._keys.shape) + np.reshape(self._value(node), (-1, 1)), self._keys > 0
+
+    def _gather(self, node: ast.Reference) -> tuple[Numbers, NDArray[np.bool_], NDArray[np.bool_]]:
+        """With a row for each place and a column for each cell read: its value, if it is text, if it exists."""
+        sheet: Sheet | None = self._sheet
+        if node.prefix:
+            sheet = (
+                None if node.prefix.book or node.prefix.last_sheet else self._workbook.sheet(node.prefix.sheet or "")
+            )
+        if sheet is None or not node.rows or not node.columns:
+            raise _NotArithmetic
+        (top, row_fixed), (bottom, bottom_fixed) = node.rows[0], node.rows[-1]
+        (left, column_fixed), (right, right_fixed) = node.columns[0], node.columns[-1]
+        size = (bottom - top + 1) * (right - left + 1)
+        if (row_fixed, column_fixed) != (bottom_fixed, right_fixed) or not 0 < size * len(self._keys) <= MOST_READS:
+            raise _NotArithmetic
+        offsets: Any = (left << ROW_BITS) + top
+        if size > 1:
+            offsets = ((np.arange(left, right + 1) << ROW_BITS)[:, None] + np.arange(top, bottom + 1)).ravel()
+        moving = (0 if column_fixed else -1 << ROW_BITS) | (0 if row_fixed else (1 << ROW_BITS) - 1)
+        keys = (self._keys & moving if moving != -1 else self._keys) + offsets
+        saved = self._saved.get(sheet.name) or self._saved.setdefault(sheet.name, _saved(sheet))
+        at = saved.keys.searchsorted(keys)
+        found = saved.keys[at] == keys
+        values = np.where(found, saved.values[at], np.nan)
+        if moving:
+            self._read.append(values)
+        return values, saved.ignored[at], found
+
+
+def _saved(sheet: Sheet) -> _Saved:
+    return _Saved(
+        np.append(sheet.keys, np.iinfo(np.int64).max),
+        np.append(np.where(sheet.kinds == NUMBER, sheet.numbers, np.nan), np.nan),
+        np.append((sheet.kinds == TEXT) | (sheet.kinds == BOOLEAN), False),
+    )

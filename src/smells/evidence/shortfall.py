@@ -1,0 +1,178 @@
+"""Ranges that end while their list goes on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...analysis.model import Model
+from ...analysis.program import Block
+from ...analysis.structure import Axis
+from ...domains.type import number_type
+from ...formula import MAX_ROW, Region, ast
+from ...workbook.sheet import CONSTANT, NUMBER, TEXT, UNCALCULATED, Sheet
+from ..rule import Violation
+from ..scope import Scope
+from ..wording import counted, seen_from
+from .breaks import reads_at, reads_own_line
+from .headings import is_period, says_total
+from .lines import WIDEST_SPACER
+from .spans import LOOKUPS, TOTALS, Span, spans, with_ranges
+
+LEAST_REMOTE = 4
+"""Cells in a range away from its formula, before it is taken to mean a whole list and not a few chosen items."""
+MOST_LEFT_OUT = 0.5
+"""What is left out, over what is covered. A range that leaves out more was meant as a part, such as a quarter."""
+
+
+class Shortfall(NamedTuple):
+    span: Span
+    whole: Region
+    """The range as it would cover its list."""
+
+
+def shortfalls(scope: Scope) -> dict[Block, list[Shortfall]]:
+    found: dict[Block, list[Shortfall]] = {}
+    for span in scope.shared(spans):
+        if whole := _whole_list(scope.model, span):
+            found.setdefault(span.block, []).append(Shortfall(span, whole))
+    return found
+
+
+def violations(scope: Scope, functions: Collection[str], verb: str) -> Iterator[Violation]:
+    """One for each block whose first short range is given to one of these functions. The fix mends them all."""
+    for block, short in scope.shared(shortfalls).items():
+        span, whole = short[0]
+        if span.call.name in functions:
+            lines = "row" if span.axis is Axis.DOWN else "column"
+            missed = counted(span.axis.upright(whole).height - span.axis.upright(span.region).height, lines)
+            named = f"{span.node.name}, which is " if isinstance(span.node, ast.Name) else ""
+            given, meant = (seen_from(region, block.region) for region in (span.region, whole))
+            says = f"{verb} {named}{given} and leaves out {missed} of the list {meant}"
+            yield Violation(block.region, says, with_ranges(block, _lengthened(scope, short)), quotes=(whole,))
+
+
+def _lengthened(scope: Scope, short: list[Shortfall]) -> dict[ast.Node, Region]:
+    """The short ranges, and those in step with the first, which must stay the same size."""
+    span, whole = short[0]
+    upright = span.axis.upright
+    given, meant = upright(span.region), upright(whole)
+    moved: dict[ast.Node, Region] = {each.span.node: each.whole for each in short}
+    for other in spans(Scope(scope.model, [span.block.region])):
+        region = upright(other.region)
+        if (region.sheet, region.top, region.bottom) == (given.sheet, given.top, given.bottom):
+            moved[other.node] = upright(region._replace(top=meant.top, bottom=meant.bottom))
+    return moved
+
+
+def _whole_list(model: Model, span: Span) -> Region | None:
+    axis = span.axis
+    given, home = axis.upright(span.region), axis.upright(span.block.region)
+    first, last = span.ends(axis)
+    if first.fixed != last.fixed or (home.height > 1 and not first.fixed and not span.block.spans):
+        return None  # a running total or a moving window
+    if given.width > 1 and span.call.name not in LOOKUPS:
+        return None
+    line = _Line(model, model.workbook[given.sheet], axis, given.left)
+    in_line = home.sheet == given.sheet and given.left == home.left and span.call.name in TOTALS
+    below = in_line and home.top > given.bottom
+    whole = _above_total(line, given, home.top) if below else _remote(line, given, home.top if in_line else 0)
+    if whole is None or whole == given:
+        return None
+    cell, rest = span.block.region.first, [axis.upright(part) for part in whole.without(given)]
+    if any(read.over(cell).overlaps(part) for read in reads_at(model, cell) for part in rest):
+        return None
+    return axis.upright(whole)
+
+
+class _Line(NamedTuple):
+    """One column, or one row."""
+
+    model: Model
+    sheet: Sheet
+    axis: Axis
+    number: int
+
+    def find(self, place: int) -> int | None:
+        return self.sheet.find(place, self.number) if self.axis is Axis.DOWN else self.sheet.find(self.number, place)
+
+    def region(self, first: int, last: int) -> Region:
+        return self.axis.upright(Region(self.sheet.name, first, self.number, last, self.number))
+
+    def goes_on(self, member: int, place: int) -> bool:
+        """Whether the cell at a place is one more of the list that the cell with this index is in."""
+        sheet, index = self.sheet, self.find(place)
+        if index is None:
+            return False
+        kinds = {sheet.kinds.item(member), sheet.kinds.item(index)}
+        if len(kinds) > 1 and kinds != {NUMBER, UNCALCULATED}:
+            return False
+        old, new = (self.model.workbook.styles[sheet.styles.item(at)] for at in (member, index))
+        if number_type(old.number_format) != number_type(new.number_format) or old.bold != new.bold:
+            return False
+        if sheet.formulas.item(index) != CONSTANT:
+            return not reads_own_line(self.model, self.region(place, place), self.axis)
+        return not (kinds == {TEXT} and says_total(str(sheet.value(index))))
+
+    def reach(self, member: int, start: int, most: int) -> int:
+        """The last place of the list, looking from `start` over at most `most` places, without a blank."""
+        cells = np.r_[self.sheet.select(self.region(start, min(start + most - 1, MAX_ROW)))]
+        places = (self.sheet.rows if self.axis is Axis.DOWN else self.sheet.columns)[cells]
+        same = (places == np.arange(start, start + len(cells))) & (
+            self.sheet.kinds[cells] == self.sheet.kinds[cells[0]]
+        )
+        last = start + int(np.append(same, False).argmin()) - 1
+        return last if last == start or self.goes_on(member, last) else last - 1
+
+    def last_member(self, given: Region) -> int | None:
+        places = range(given.bottom, max(given.top, given.bottom - WIDEST_SPACER) - 1, -1)
+        return next((index for place in places if (index := self.find(place)) is not None), None)
+
+
+def _above_total(line: _Line, given: Region, total: int) -> Region | None:
+    """A total should cover the numbers from its heading down to itself."""
+    top, bottom = given.top, given.bottom
+    if total > bottom + 1 and line.find(bottom + 1) is not None:
+        member = line.last_member(given)
+        if member is not None and line.sheet.kinds.item(member) != TEXT and line.goes_on(member, bottom + 1):
+            last = line.reach(member, bottom + 1, min(total - bottom - 1, given.height))
+            if all(line.find(place) is None for place in range(last + 1, min(total, last + 2 + WIDEST_SPACER))):
+                bottom = last
+    if line.axis is Axis.DOWN and _skips_first(line, given):
+        top -= 1
+    return given._replace(top=top, bottom=bottom)
+
+
+def _skips_first(line: _Line, given: Region) -> bool:
+    """Whether one number stands between the range and its heading."""
+    skipped, member = line.find(given.top - 1), line.find(given.top)
+    if skipped is None or member is None or line.sheet.kinds.item(member) == TEXT:
+        return False
+    heading = line.find(given.top - 2)
+    if (
+        heading is not None
+        and line.sheet.kinds.item(heading) != TEXT
+        and not is_period(line.model, line.sheet, heading)
+    ):
+        return False
+    alike = line.sheet.styles.item(skipped) == line.sheet.styles.item(member) or heading is not None
+    return alike and not is_period(line.model, line.sheet, skipped) and line.goes_on(member, given.top - 1)
+
+
+def _remote(line: _Line, given: Region, own: int) -> Region | None:
+    """A range elsewhere should cover its list if it starts where the list starts and covers most of it."""
+    if given.height < LEAST_REMOTE or line.find(given.bottom + 1) is None or own == given.top - 1 > 0:
+        return None
+    member = line.find(given.bottom)
+    if member is None or not line.goes_on(member, given.bottom + 1):
+        return None
+    if line.goes_on(member, given.top - 1) and line.goes_on(member, given.top - 2):
+        return None
+    most = max(1, int(given.height * MOST_LEFT_OUT))
+    last = line.reach(member, given.bottom + 1, most + 1)
+    if last > given.bottom + most:
+        return None
+    other = line._replace(number=given.right)
+    return given._replace(bottom=last) if other.find(given.bottom + 1) is not None else None

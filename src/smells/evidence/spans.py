@@ -1,0 +1,94 @@
+"""The ranges that aggregates and lookups are given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ...analysis.program import Block, Program, Read
+from ...analysis.structure import Axis
+from ...formula import Region, ast, to_a1
+from ...formula.ast import Coordinate
+from ..scope import Scope
+
+TOTALS = frozenset(("SUM", "SUBTOTAL", "AVERAGE", "MEDIAN", "MIN", "MAX", "COUNT", "COUNTA", "STDEV", "STDEV.S"))
+CONDITIONAL = frozenset(("SUMIF", "SUMIFS", "COUNTIF", "COUNTIFS", "AVERAGEIF", "AVERAGEIFS", "MINIFS", "MAXIFS"))
+AGGREGATES = TOTALS | CONDITIONAL | {"SUMPRODUCT", "RANK", "RANK.EQ", "LARGE", "SMALL"}
+LOOKUPS = frozenset(("VLOOKUP", "HLOOKUP", "XLOOKUP", "LOOKUP", "MATCH", "XMATCH", "INDEX"))
+
+_SEARCH_AXIS = {"VLOOKUP": Axis.DOWN, "HLOOKUP": Axis.ACROSS}
+
+
+class Span(NamedTuple):
+    """A range that is an argument of a call in a block's formula."""
+
+    block: Block
+    call: ast.Call
+    node: ast.Reference | ast.Name
+    read: Read
+    region: Region
+    """What the block's first cell reads."""
+
+    @property
+    def axis(self) -> Axis:
+        """The way that the list in it runs."""
+        _, top, _, bottom, _ = self.region
+        return _SEARCH_AXIS.get(self.call.name) or (Axis.ACROSS if top == bottom else Axis.DOWN)
+
+    def ends(self, axis: Axis) -> tuple[Coordinate, Coordinate]:
+        return self.read.rows if axis is Axis.DOWN else self.read.columns
+
+
+def spans(scope: Scope) -> list[Span]:
+    program = scope.model.program
+    wanted = AGGREGATES | LOOKUPS
+    arguments: dict[int, list[tuple[ast.Call, ast.Reference | ast.Name]]] = {}
+    found = []
+    for block in scope.blocks:
+        pattern = block.pattern
+        if pattern is None or pattern.tree is None or wanted.isdisjoint(pattern.functions):
+            continue
+        if pattern.number not in arguments:
+            calls = [node for node in ast.walk(pattern.tree) if type(node) is ast.Call and node.name in wanted]
+            arguments[pattern.number] = [(call, node) for call in calls for node in _ranges(call)]
+        first = block.region.first
+        for call, node in arguments[pattern.number]:
+            if (read := read_of(program, node, first.sheet)) and (region := read.over(first)).size > 1:
+                found.append(Span(block, call, node, read, region))
+    return found
+
+
+def _ranges(call: ast.Call) -> Iterator[ast.Reference | ast.Name]:
+    """What a lookup looks for is no list."""
+    for node in call.arguments[call.name in LOOKUPS and call.name != "INDEX" :]:
+        if type(node) is ast.Name or (type(node) is ast.Reference and (len(node.rows), len(node.columns)) != (1, 1)):
+            yield node
+
+
+def read_of(program: Program, node: ast.Node, sheet: str) -> Read | None:
+    """The one range that a reference, or a name for one, means."""
+    meant = program.resolver.name(node, sheet) if isinstance(node, ast.Name) else node
+    reads = program.resolver.reference(meant, sheet) if isinstance(meant, ast.Reference) else None
+    return reads[0] if isinstance(reads, list) and len(reads) == 1 else None
+
+
+def with_ranges(block: Block, meant: Mapping[ast.Node, Region]) -> str | None:
+    """The block's first formula with references moved to other cells, anchored as they were. None for a name."""
+    _, row, column, _, _ = block.region
+    moved: dict[ast.Node, ast.Node] = {}
+    for node, (_, top, left, bottom, right) in meant.items():
+        if not isinstance(node, ast.Reference):
+            return None
+        rows, columns = _moved(node.rows, (top, bottom), row), _moved(node.columns, (left, right), column)
+        moved[node] = ast.Reference(rows, columns, node.prefix)
+    return with_nodes(block, moved)
+
+
+def with_nodes(block: Block, replaced: Mapping[ast.Node, ast.Node]) -> str | None:
+    """The block's first formula with some of its parts replaced."""
+    tree = block.pattern and block.pattern.tree
+    return tree and to_a1(ast.rewrite(tree, lambda node: replaced.get(node, node)), *block.region[1:3])
+
+
+def _moved(ends: tuple[Coordinate, ...], lines: tuple[int, int], own: int) -> tuple[Coordinate, ...]:
+    return tuple(Coordinate(line - own * (not end.fixed), end.fixed) for end, line in zip(ends, lines, strict=False))

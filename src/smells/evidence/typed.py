@@ -1,0 +1,174 @@
+"""Typed values that stand where a formula belongs. Three rules report them, and no cell falls to two."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...analysis.model import Model
+from ...analysis.program.blocks import rectangles, runs
+from ...domains.pattern import Pattern
+from ...domains.type import number_type
+from ...formula import Region
+from ...workbook.sheet import NUMBER, UNCALCULATED, Sheet
+from ..scope import Scope
+from .agreement import agreeing_digits
+from .breaks import Break, breaks, has_inputs, is_seed, reads_own_line
+from .lines import TYPED, WORDS, Indices, Lines, Mask, pages
+from .replay import Numbers, Replayer
+
+END_SUPPORT = 3
+"""Formulas before a constant at their end looks overwritten. Between two runs of them, fewer will do."""
+LEAST_DIGITS = 2.5
+"""Digits that must agree, over a whole run, for chance to be ruled out."""
+LEAST_DIGITS_BESIDE = 1.0
+"""The same for a run that touches the formula, where far fewer pairs are tried."""
+MOST_HEADINGS = 2
+"""Text cells between a formula and its followers. Past that they are in another table, with other columns."""
+MOSTLY = 0.8
+"""The share of a run that must agree for the rest to be reported as differing."""
+LEAST_AGREEING = 0.5
+"""The share of a run that must agree with the formula."""
+
+
+class Followers(NamedTuple):
+    """Constants in a list that a nearby formula explains."""
+
+    region: Region
+    pattern: Pattern
+    teacher: Region
+    """A cell that has the formula."""
+    agrees: bool
+    """False for the few cells of the list that do not come out as the formula would."""
+
+
+def overwritten(scope: Scope) -> list[Break]:
+    """Constants that interrupt a filled formula. Where both axes say so, the one with more formulas speaks."""
+    found = [each for each in scope.shared(breaks) if each.label < 0 and _is_overwritten(scope.model, each)]
+    claimed: dict[str, Mask] = {}
+    kept = []
+    for each in sorted(found, key=lambda each: (-each.region.size, -each.before - each.after)):
+        sheet = scope.model.workbook[each.region.sheet]
+        if sheet.name not in claimed:
+            claimed[sheet.name] = np.zeros(len(sheet), dtype=np.bool_)
+        if not claimed[sheet.name][cells := sheet.select(each.region)].any():
+            claimed[sheet.name][cells] = True
+            kept.append(each)
+    return kept
+
+
+def _is_overwritten(model: Model, found: Break) -> bool:
+    if not found.enclosed and (found.count > 1 or found.company > 1 or found.before + found.after < END_SUPPORT):
+        return False
+    sheet = model.workbook[found.region.sheet]
+    own, beside = (sheet.find(cell.top, cell.left) or 0 for cell in (found.edge, found.neighbour))
+    kind = sheet.kinds.item(own)
+    formats = [model.workbook.styles[sheet.styles.item(index)] for index in (own, beside)]
+    if sheet.kinds.item(beside) != (UNCALCULATED if kind == NUMBER else kind) and sheet.kinds.item(beside) != kind:
+        return False
+    if kind != NUMBER and not (found.enclosed and formats[0] == formats[1] and found.company == 1):
+        return False
+    if not found.enclosed:
+        types = {number_type(style.number_format) for style in formats}
+        if len(types) > 1 or formats[0].bold != formats[1].bold or is_seed(model, found):
+            return False
+    elif max(found.before, found.after) == 1 and (
+        found.company > 1 or reads_own_line(model, found.neighbour, found.axis)
+    ):
+        return False
+    return has_inputs(model, found)
+
+
+def followers(scope: Scope) -> list[Followers]:
+    """Constants that the nearest formula on their row or column would have given."""
+    replay = Replayer(scope.model.workbook)
+    patterns = scope.model.program.patterns.all
+    taken = claimed_cells(scope, [each.region for each in scope.shared(overwritten)])
+    found = []
+    for page in scope.shared(pages):
+        sheet = page.sheet
+        with np.errstate(all="ignore"):
+            lessons = [lesson for lines in page.filled_lines for lesson in _lessons(lines, patterns, replay)]
+        if not lessons:
+            continue
+        numbers = scope.model.program.pattern_numbers[sheet.name]
+        teachers, agreed = np.full(len(sheet), -1), np.zeros(len(sheet), dtype=np.bool_)
+        for cells, taught_by, agrees in lessons:
+            fresh = ~agreed[cells]
+            teachers[cells[fresh]], agreed[cells[fresh]] = taught_by[fresh], agrees[fresh]
+        teachers[taken[sheet.name]] = -1
+        for region, label in rectangles(sheet, 2 * numbers[teachers] + agreed, teachers >= 0):
+            teacher = teachers[sheet.find(region.top, region.left)]
+            cell = Region.cell(sheet.name, sheet.rows.item(teacher), sheet.columns.item(teacher))
+            found.append(Followers(region, patterns[label // 2], cell, bool(label % 2)))
+    return found
+
+
+def claimed_cells(scope: Scope, regions: list[Region]) -> defaultdict[str, Indices]:
+    """By sheet, the indexes of the cells in these regions."""
+    parts = defaultdict(list)
+    for region in regions:
+        parts[region.sheet].append(np.r_[scope.model.workbook[region.sheet].select(region)])
+    nothing = np.zeros(0, dtype=np.intp)
+    return defaultdict(lambda: nothing, {name: np.concatenate(cells) for name, cells in parts.items()})
+
+
+def _lessons(lines: Lines, patterns: list[Pattern], replay: Replayer) -> Iterator[tuple[Indices, Indices, Mask]]:
+    """The cells that follow a formula, a cell with that formula for each, and whether the two agree."""
+    pupils, teachers = _pairs(lines)
+    if not len(pupils):
+        return
+    sheet, cells = lines.sheet, lines.cells[pupils]
+    values, inputs, nonzero = _replayed(sheet, cells, lines.labels[teachers], patterns, replay)
+    digits = agreeing_digits(sheet.numbers[cells], values)
+    tried = np.isfinite(values) & (inputs > 0)
+    agrees = tried & (digits >= 0)
+    if not agrees.any():
+        return
+    run, teachers_run = lines.run_numbers[pupils], lines.run_numbers[teachers]
+    starts, ends = runs((run[1:] != run[:-1]) | (teachers[1:] != teachers[:-1]))
+    beside = (abs(run - teachers_run) == 1) & lines.linked[lines.runs[1][np.minimum(run, teachers_run)]]
+    # A number that equals the one number read shows little: the same figure is often typed twice.
+    weight = np.where(agrees, np.where((nonzero > 1) | beside, digits, digits / 2), 0)
+    telling = tried & (digits != 0)
+    evidence, hits, tries = np.add.reduceat(np.array([weight, agrees & telling, telling]), starts, axis=1)
+    needed = np.where(beside[starts], LEAST_DIGITS_BESIDE, LEAST_DIGITS) + (tries - hits)
+    chosen = ((evidence >= needed) & (hits >= LEAST_AGREEING * tries)).repeat(ends - starts + 1) & tried
+    # A cell that differs is evidence only among many that agree, or right beside the formula.
+    sure = ((hits >= MOSTLY * tries) | beside[starts]).repeat(ends - starts + 1)
+    chosen &= agrees | (sure & (sheet.numbers[cells] != 0))
+    if chosen.any():
+        yield cells[chosen], lines.cells[teachers[chosen]], agrees[chosen]
+
+
+def _pairs(lines: Lines) -> tuple[Indices, Indices]:
+    """Each typed number with the nearest formula before it that could be filled over it, and then with that after."""
+    typed = (lines.labels == TYPED).nonzero()[0]
+    filled = lines.crossing.nonzero()[0]
+    if not len(typed) or not len(filled):
+        return typed[:0], typed[:0]
+    following = filled.searchsorted(typed)
+    pupils = np.concatenate((typed, typed))
+    teachers = filled[np.concatenate((following - 1, following % len(filled)))]
+    headings = np.cumsum(lines.labels == WORDS)
+    kept = (lines.lines[pupils] == lines.lines[teachers]) & (
+        abs(headings[pupils] - headings[teachers]) <= MOST_HEADINGS
+    )
+    return pupils[kept], teachers[kept]
+
+
+def _replayed(
+    sheet: Sheet, cells: Indices, labels: Indices, patterns: list[Pattern], replay: Replayer
+) -> tuple[Numbers, Numbers, Numbers]:
+    order = labels.argsort(kind="stable")
+    labels, keys = labels[order], sheet.keys[cells[order]]
+    starts, ends = runs(labels[1:] != labels[:-1])
+    results = np.full((3, len(cells)), np.nan)
+    for label, start, stop in zip(labels[starts].tolist(), starts.tolist(), (ends + 1).tolist(), strict=True):
+        if replayed := replay(patterns[label], sheet, keys[start:stop]):
+            results[0, start:stop], results[1, start:stop], results[2, start:stop] = replayed
+    results[:, order] = results.copy()
+    return results[0], results[1], results[2]
