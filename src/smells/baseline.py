@@ -68,7 +68,9 @@ class Baseline:
             # An inserted row cuts a filled formula in two, so its mark stands for any number of pieces.
             if _is_formula(model, found.region) and _mark(model, found, found.region.top, filled=True) in unused:
                 known.add(found)
-            elif all(unused[mark] >= count for mark, count in Counter(own := marks(model, found)).items()):
+                continue
+            own = Counter(marks(model, found))
+            if all(unused[mark] >= count for mark, count in own.items()):
                 unused.subtract(own)
                 known.add(found)
         return [found for found in findings if found not in known]

@@ -57,7 +57,7 @@ class InconsistentFormula(Rule):
 
     def _judge(self, model: Model, found: Break) -> Severity | None:
         support, edge = found.before + found.after, found.edge
-        strong = support >= self.end_support * found.count
+        strong = support >= self.end_support * found.length
         crossing = _filled_across(model, found)
         if (not strong and (crossing or found.rivals > 1 or not found.enclosed)) or (crossing and not found.enclosed):
             return None

@@ -46,7 +46,8 @@ class TypedTotal(Rule):
     category = Category.CONSISTENCY
 
     def check(self, scope: Scope) -> Iterator[Violation]:
-        explained = [found.region for found in (*scope.shared(overwritten), *scope.shared(followers))]
+        explained = [found.region for found in scope.shared(overwritten)]
+        explained += [found.region for found in scope.shared(followers)]
         taken = claimed_cells(scope, explained)
         for page in scope.shared(pages):
             sheet = page.sheet

@@ -28,7 +28,7 @@ class Break(NamedTuple):
     """The run; or several, where lines side by side break alike."""
     axis: Axis
     label: int
-    count: int
+    length: int
     """The run's cells on one line."""
     usual: Pattern
     before: int

@@ -86,8 +86,9 @@ def with_ranges(block: Block, meant: Mapping[ast.Node, Region]) -> str | None:
 
 def with_nodes(block: Block, replaced: Mapping[ast.Node, ast.Node]) -> str | None:
     """The block's first formula with some of its parts replaced."""
-    tree = block.pattern and block.pattern.tree
-    return tree and to_a1(ast.rewrite(tree, lambda node: replaced.get(node, node)), *block.region[1:3])
+    if block.pattern is None or block.pattern.tree is None:
+        return None
+    return to_a1(ast.rewrite(block.pattern.tree, lambda node: replaced.get(node, node)), *block.region[1:3])
 
 
 def _moved(ends: tuple[Coordinate, ...], lines: tuple[int, int], own: int) -> tuple[Coordinate, ...]:

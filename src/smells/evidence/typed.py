@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...analysis.model import Model
 from ...analysis.program.blocks import rectangles, runs
@@ -61,7 +62,7 @@ def overwritten(scope: Scope) -> list[Break]:
 
 
 def _is_overwritten(model: Model, found: Break) -> bool:
-    if not found.enclosed and (found.count > 1 or found.company > 1 or found.before + found.after < END_SUPPORT):
+    if not found.enclosed and (found.length > 1 or found.company > 1 or found.before + found.after < END_SUPPORT):
         return False
     sheet = model.workbook[found.region.sheet]
     own, beside = (sheet.find(cell.top, cell.left) or 0 for cell in (found.edge, found.neighbour))
@@ -161,7 +162,7 @@ def _pairs(lines: Lines) -> tuple[Indices, Indices]:
 
 
 def _replayed(
-    sheet: Sheet, cells: Indices, labels: Indices, patterns: list[Pattern], replay: Replayer
+    sheet: Sheet, cells: Indices, labels: NDArray[np.int32], patterns: list[Pattern], replay: Replayer
 ) -> tuple[Numbers, Numbers, Numbers]:
     order = labels.argsort(kind="stable")
     labels, keys = labels[order], sheet.keys[cells[order]]
