@@ -64,13 +64,15 @@ class Analysis:
 
     def read(self, *refs: str | Region, **options: Any) -> Any:
         from .serialize.listing import list_cells
+        from .verify.calc import calc_available, computed_values
 
-        return list_cells(self.model, [self.model.region(ref) for ref in refs], **options)
+        computed = (lambda region: computed_values(self.model, region)) if calc_available() else None
+        return list_cells(self.model, [self.model.region(ref) for ref in refs], computed=computed, **options)
 
-    def to_json(self) -> Any:
+    def to_json(self, sheets: Any = None) -> Any:
         from .serialize.export import export
 
-        return export(self.model)
+        return export(self.model, sheets)
 
     @cached_property
     def findings(self) -> Any:

@@ -1,0 +1,137 @@
+"""Fitting a summary into a number of tokens.
+
+A summary is chapters (one for each sheet) of sections of pieces, and its text is the pieces that were kept, joined
+in that order. Each chapter offers its pieces best first. The next one taken comes from the chapter that has had
+least so far, with lesser detail counting for more, so small sheets are told whole while large ones get an outline.
+A piece is written only when it is offered: the time spent follows what is printed.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from ..display import CUT
+from ..tokens import TokenCounter
+
+
+class Detail(IntEnum):
+    """Kinds of detail, best first. A piece may continue the line of any piece of a better kind."""
+
+    SHEETS = 0
+    TABLES = 1
+    HEADERS = 2
+    EXCEPTIONS = 3
+    RANGES = 4
+    LABELS = 5
+    FLOW = 6
+    NAMES = 7
+    VALUES = 8
+    NOTES = 9
+
+    def __str__(self) -> str:
+        return {"RANGES": "ranges and formulas", "FLOW": "inputs and outputs"}.get(self.name, self.name.lower())
+
+
+class Piece(NamedTuple):
+    detail: Detail
+    write: Callable[[], str]
+    """Gives text that starts with a newline where it starts a line, or nothing."""
+
+
+@dataclass(frozen=True)
+class Section:
+    """Pieces that are not even planned until detail as fine as `best` is wanted."""
+
+    best: Detail
+    plan: Callable[[], list[Piece]]
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return self.plan()
+
+
+Chapter = Sequence[Section]
+
+WAYS_TO_MORE = "for more, summarise one sheet, raise the budget or read a range"
+
+
+class _Offer(NamedTuple):
+    place: tuple[int, int, int]
+    """Chapter, section and piece."""
+    detail: Detail
+    text: str
+    tokens: int
+
+
+def fit(chapters: Sequence[Chapter], budget: int, count: TokenCounter) -> str:
+    """The best text that `count` puts at `budget` or less. It names what it leaves out, if there is room to."""
+    taken, refused = _take(chapters, budget, count)
+    missing = {offer.detail for offer in refused.values()}
+    for detail in set(Detail) - missing:
+        if any(offer.detail < detail and _has(chapters[number], detail) for number, offer in refused.items()):
+            missing.add(detail)
+    while (excess := count(text := _join(taken, refused, missing)) - budget) > 0:
+        if not taken:
+            return next((last for last in (f"{CUT} raise the budget", CUT) if count(last) <= budget), "")
+        excess = (excess + 1) // 2  # what is dropped may take its mark with it
+        while taken and excess > 0:
+            offer = taken.pop()
+            refused[offer.place[0]] = offer
+            missing.add(offer.detail)
+            excess -= max(offer.tokens, 1)
+    return text
+
+
+def _take(chapters: Sequence[Chapter], budget: int, count: TokenCounter) -> tuple[list[_Offer], dict[int, _Offer]]:
+    """The offers that fit in the order taken, and for each chapter that is cut short, the first that did not."""
+    streams = [_offers(number, chapter, list(Detail), count) for number, chapter in enumerate(chapters)]
+    spent = [0] * len(chapters)
+    waiting: list[tuple[int, _Offer]] = []
+
+    def advance(number: int) -> None:
+        if offer := next(streams[number], None):
+            heapq.heappush(waiting, ((spent[number] + offer.tokens) * offer.detail, offer))
+
+    for number in range(len(chapters)):
+        advance(number)
+    taken, refused = [], {}
+    while waiting:
+        offer = heapq.heappop(waiting)[1]
+        number = offer.place[0]
+        if offer.tokens > budget:
+            refused[number] = offer
+            continue
+        taken.append(offer)
+        budget -= offer.tokens
+        spent[number] += offer.tokens
+        advance(number)
+    return taken, refused
+
+
+def _offers(number: int, chapter: Chapter, details: list[Detail], count: TokenCounter) -> Iterator[_Offer]:
+    for detail in details:
+        for at, section in enumerate(chapter):
+            for position, piece in enumerate(section.pieces if section.best <= detail else ()):
+                if piece.detail is detail and (text := piece.write()):
+                    yield _Offer((number, at, position), detail, text, count(text))
+
+
+def _has(chapter: Chapter, detail: Detail) -> bool:
+    return next(_offers(0, chapter, [detail], len), None) is not None
+
+
+def _join(taken: list[_Offer], refused: dict[int, _Offer], missing: set[Detail]) -> str:
+    texts = {offer.place: offer.text for offer in taken}
+    for number in {offer.place[0] for offer in taken if offer.detail > Detail.SHEETS} & refused.keys():
+        texts[number + 1, -1, 0] = f"\n{CUT} more {refused[number].detail}"
+    text = "".join([texts[place] for place in sorted(texts)])
+    if missing:
+        unnamed = sum(offer.detail is Detail.SHEETS for offer in refused.values())
+        kinds = [f"{unnamed} sheets" if detail is Detail.SHEETS else str(detail) for detail in sorted(missing)]
+        text += f"\nleft out, wholly or in part: {', '.join(kinds)}; {WAYS_TO_MORE}"
+    return text.removeprefix("\n")

@@ -1,0 +1,93 @@
+"""What many cells hold, in a few words: edge values, extremes, categories, and what does not fit."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...workbook.sheet import BOOLEAN, ERROR, NUMBER, TEXT, UNCALCULATED
+from ..display import CUT
+from .page import Page
+from .series import SHORTEST_SERIES, step_of
+
+MOST_CATEGORIES = 12
+"""Text with more distinct values than this is names or prose, and two samples tell as much."""
+
+MOST_NAMED = 3
+"""How many cells of a rare kind get their address."""
+
+MOST_PLACEHOLDERS = 4
+"""How many spellings of "no value" are quoted."""
+
+_KINDS = {NUMBER: "numbers", TEXT: "text", BOOLEAN: "booleans", ERROR: "errors", UNCALCULATED: "uncalculated"}
+
+Cells = NDArray[np.intp]
+
+
+def by_kind(page: Page, cells: Cells) -> dict[int, Cells]:
+    """The cells of each kind of value, the commonest kind first."""
+    kinds = page.sheet.kinds[cells].tobytes()
+    if kinds.count(kinds[:1]) == len(kinds):
+        return {kinds[0]: cells}
+    found = sorted(sorted(set(kinds)), key=kinds.count, reverse=True)
+    return {kind: cells[np.frombuffer(kinds, np.uint8) == kind] for kind in found}
+
+
+def describe(page: Page, cells: Cells, kind: int, *, in_line: bool, categories: int = MOST_CATEGORIES) -> str:
+    """Cells of one kind. Only those `in_line`, in one row or column, have a first and a last."""
+    if kind == UNCALCULATED:
+        return _KINDS[kind]
+    if len(cells) < SHORTEST_SERIES:
+        return ",".join(map(page.value, cells.tolist()))
+    numbers = page.sheet.numbers[cells].tolist()
+    if numbers.count(numbers[0]) == len(numbers):
+        return f"all {page.value(cells.item(0))}"
+    if kind == NUMBER:
+        return _numbers(page, cells, numbers, in_line)
+    examples = distinct(page, cells)
+    if len(examples) <= categories:
+        return "{" + ",".join(map(page.value, examples)) + "}"
+    return f"{page.value(cells.item(0))} .. {page.value(cells.item(-1))}, {len(examples)} distinct"
+
+
+def describe_rare(page: Page, cells: Cells, kind: int) -> str:
+    """Cells of one kind among many of another: each by its address, or if they are many, what they say."""
+    if len(cells) <= MOST_NAMED:
+        return ", ".join(f"{page.place(index).a1} {page.value(index)}" for index in cells.tolist())
+    counted = f"{len(cells)} {_KINDS[kind]} from {page.place(cells.item(0)).a1}"
+    if kind == UNCALCULATED:
+        return counted
+    if kind == NUMBER:
+        return f"{counted} {describe(page, cells, kind, in_line=False)}"
+    examples = distinct(page, cells)
+    more = f",{CUT}" * (len(examples) > MOST_PLACEHOLDERS)
+    return f"{counted} {{{','.join(map(page.value, examples[:MOST_PLACEHOLDERS]))}{more}}}"
+
+
+def distinct(page: Page, cells: Cells) -> list[int]:
+    """Among cells of one kind, the first with each value."""
+    sheet = page.sheet
+    firsts = cells[np.sort(np.unique(sheet.numbers[cells], return_index=True)[1])]
+    if sheet.kinds.item(cells.item(0)) != TEXT:
+        return list(firsts.tolist())
+    # A file may store one text many times over.
+    texts = map(sheet.strings.__getitem__, sheet.numbers[firsts[::-1]].astype(np.intp).tolist())
+    return sorted(dict(zip(texts, firsts[::-1].tolist(), strict=True)).values())
+
+
+def _numbers(page: Page, cells: Cells, numbers: Sequence[float], in_line: bool) -> str:
+    low, high = min(numbers), max(numbers)
+    edges = (numbers[0], numbers[-1]) if in_line else ()
+    words = [f"{page.value(cells.item(0))} .. {page.value(cells.item(-1))}"] if in_line else []
+    if edges in ((low, high), (high, low)):
+        if step := step_of(numbers, page.is_date(cells.item(0))):
+            return f"{words[0]} {step}"
+        rising = edges[0] == low
+        if all(map(operator.le if rising else operator.ge, numbers, numbers[1:])):
+            return f"{words[0]} {'ascending' if rising else 'descending'}"
+    for name, extreme in (("min", low), ("max", high)):
+        words.append(f"{name} {page.value(cells.item(numbers.index(extreme)))}")
+    return " ".join(words)

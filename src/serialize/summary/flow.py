@@ -1,0 +1,92 @@
+"""What a model's figures come from and lead to: the sheets that each sheet reads, its inputs and its outputs."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import cached_property, partial
+
+from ...analysis.links import Link
+from ...analysis.model import Model
+from ...analysis.program import Block
+from ...formula import Region
+from ...workbook.sheet import CONSTANT
+from ..display import quoted, show_region, show_sheet
+from .budget import Detail, Piece
+from .page import LABEL_LENGTH, Page
+
+MOST_SOURCES = 6
+MOST_ENDS = 10
+"""How many inputs, and how many outputs, are named."""
+
+FEWEST_BLOCKS = 6
+"""With fewer formulas than this, the formulas themselves show the flow."""
+
+
+class Flow:
+    def __init__(self, model: Model, pages: Mapping[str, Page]) -> None:
+        """`pages` are the sheets whose contents may be told."""
+        self._model = model
+        self._pages = pages
+
+    @cached_property
+    def _links(self) -> dict[str, list[Link]]:
+        """By the sheet that reads."""
+        links = defaultdict(list)
+        for block in self._model.program.blocks:
+            links[block.region.sheet] += self._model.links.of(block)
+        return links
+
+    def sources(self, sheet: str) -> str:
+        """The other sheets that one reads, those with most links first."""
+        counts = Counter([link.image.sheet for link in self._links.get(sheet, ())])
+        names = [show_sheet(name) for name, _ in counts.most_common() if name != sheet]
+        more = f" and {len(names) - MOST_SOURCES} more" * (len(names) > MOST_SOURCES)
+        return f"; reads {','.join(names[:MOST_SOURCES])}{more}" if names else ""
+
+    def ends(self) -> list[Piece]:
+        if len(self._pages) < 2 or len(self._model.program.blocks) < FEWEST_BLOCKS:
+            return []
+        return [Piece(Detail.FLOW, self._inputs), Piece(Detail.FLOW, self._outputs)]
+
+    def _inputs(self) -> str:
+        """Single constants that a filled formula, or several, hold on to. Those that most cells read come first."""
+        readers: Counter[Region] = Counter()
+        for links in self._links.values():
+            for link in links:
+                _, top, left, bottom, right = link.image
+                if top == bottom and left == right:
+                    readers[link.image] += link.cells.size
+        inputs = [cell for cell, count in readers.most_common() if count > 1 and self._is_constant(cell)]
+        return self._listed("inputs most read", inputs)
+
+    def _outputs(self) -> str:
+        """Blocks that no formula reads. Those that draw on other formulas, and on other sheets, come first."""
+        program = self._model.program
+        images = {link.image for links in self._links.values() for link in links}
+        read = {block for image in images for block in program.blocks_in(image)}
+        unread = [block for block in program.blocks if block not in read and block.region.sheet in self._pages]
+        ranked = sorted(unread, key=partial(_weight, self._model), reverse=True)
+        return self._listed("outputs, which no formula names", [block.region for block in ranked])
+
+    def _is_constant(self, cell: Region) -> bool:
+        if cell.sheet not in self._pages:
+            return False
+        sheet = self._pages[cell.sheet].sheet
+        index = sheet.find(cell.top, cell.left)
+        return index is not None and sheet.formulas.item(index) == CONSTANT
+
+    def _listed(self, heading: str, regions: list[Region]) -> str:
+        words = []
+        for region in regions[:MOST_ENDS]:
+            page, label = self._pages[region.sheet], self._model.labels.of(region)
+            value = f" {page.value(page.cells(region).item(0))}" if region.size == 1 else ""
+            words.append(show_region(region) + (f" {quoted(label, LABEL_LENGTH)}" if label else "") + value)
+        more = f"; {len(regions) - MOST_ENDS} more" * (len(regions) > MOST_ENDS)
+        return f"\n{heading}: {'; '.join(words)}{more}" if words else ""
+
+
+def _weight(model: Model, block: Block) -> tuple[int, int]:
+    images = [image for _, image in model.program.images(block)]
+    calculated = [image for image in images if model.program.blocks_in(image)]
+    return len({image.sheet for image in calculated}), sum(image.size for image in calculated)

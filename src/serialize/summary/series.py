@@ -1,0 +1,137 @@
+"""The cells of one row or column, one after another: `B1 "Name","Unit" E1:AB1 2001..2024`.
+
+An address is given for the first cell and after every gap, and commas join the cells that follow it. Numbers and
+dates that rise by a fixed step, and labels that come round again and again, are said once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...formula import Region
+from ...workbook.sheet import NUMBER
+from ..display import CUT, show_number
+from .page import DIGITS, LABEL_LENGTH, Page
+
+SHORTEST_SERIES = 4
+"""Three values cost no more than a series does."""
+
+LONGEST_CYCLE = 12
+"""The months of a year."""
+
+CELLS_TO_AN_ADDRESS = 12
+"""A reader who must count further than this from an address will miscount."""
+
+CELLS_AT_THE_END = 2
+"""How many of its last cells a list keeps when its middle is left out."""
+
+_CALENDAR_STEPS = {"daily": (1, 1), "weekly": (7, 7), "monthly": (28, 31), "quarterly": (89, 92), "yearly": (365, 366)}
+"""The fewest and the most days in each."""
+
+
+class _Item(NamedTuple):
+    region: Region
+    text: str
+    cells: int = 1
+
+
+def listed(page: Page, cells: Sequence[int], most: int, limit: int = LABEL_LENGTH, start: Region | None = None) -> str:
+    """At most `most` items, each cut at `limit` characters. The address `start` goes without saying."""
+    cells = [index for index in cells if page.text(index) != ""]
+    items = _items(page, cells, page.labels(cells, limit))
+    if len(items) <= most:
+        return _spell(items, start)
+    head, tail = items[: most // 2], items[-CELLS_AT_THE_END:]
+    skipped = len(cells) - sum(item.cells for item in head + tail)
+    return f"{_spell(head, start)} {CUT}{skipped} more{CUT} {_spell(tail, None)}"
+
+
+def step_of(numbers: Sequence[float], dates: bool) -> str | None:
+    """Such as "by 5" or "monthly", if the numbers all move by it."""
+    first = numbers[1] - numbers[0]
+    name, least, most = _step(first, dates)
+    return name if first and all(least <= b - a <= most for a, b in pairwise(numbers)) else None
+
+
+def _step(difference: float, dates: bool) -> tuple[str, float, float]:
+    for name, (least, most) in _CALENDAR_STEPS.items() if dates else ():
+        if least <= difference <= most:
+            return name, least, most
+    slack = abs(difference) * 1e-9
+    return f"by {show_number(difference, DIGITS)}" + " days" * dates, difference - slack, difference + slack
+
+
+def _items(page: Page, cells: Sequence[int], shown: list[str]) -> list[_Item]:
+    spans = [page.span(index) for index in cells]
+    positions = [span.top + span.left for span in spans]  # one of the two is the same for all
+    items: list[_Item] = []
+    at = 0
+    while at < len(cells):
+        count, text = 1, shown[at]
+        if len(cells) - at >= SHORTEST_SERIES:
+            count, text = _series(page, cells, shown, positions, at) or _cycle(shown, positions, at) or (count, text)
+        items.append(_Item(spans[at].hull(spans[at + count - 1]) if count > 1 else spans[at], text, count))
+        at += count
+    return items
+
+
+def _series(
+    page: Page, cells: Sequence[int], shown: list[str], positions: list[int], at: int
+) -> tuple[int, str] | None:
+    kinds, numbers = page.sheet.kinds.item, page.sheet.numbers.item
+    difference, stride = numbers(cells[at + 1]) - numbers(cells[at]), positions[at + 1] - positions[at]
+    if kinds(cells[at]) != NUMBER or not difference:
+        return None
+    name, least, most = _step(difference, page.is_date(cells[at]))
+    last = at
+    while (
+        last + 1 < len(cells)
+        and kinds(cells[last + 1]) == NUMBER
+        and least <= numbers(cells[last + 1]) - numbers(cells[last]) <= most
+        and positions[last + 1] - positions[last] == stride
+    ):
+        last += 1
+    if last - at + 1 < SHORTEST_SERIES:
+        return None
+    step = "" if name == "by 1" else f" {name}"
+    return last - at + 1, f"{shown[at]}..{shown[last]}{step}{_apart(stride)}"
+
+
+def _cycle(shown: list[str], positions: list[int], at: int) -> tuple[int, str] | None:
+    ahead = shown[at + 1 : at + 1 + LONGEST_CYCLE]
+    if shown[at] not in ahead:
+        return None
+    period = ahead.index(shown[at]) + 1
+    stride = positions[at + 1] - positions[at]
+    stop = at + 1
+    while (
+        stop < len(shown)
+        and positions[stop] - positions[stop - 1] == stride
+        and shown[stop] == shown[at + (stop - at) % period]
+    ):
+        stop += 1
+    turns = (stop - at) // period
+    if turns < 2 or turns * period < SHORTEST_SERIES:
+        return None
+    return turns * period, f"({','.join(shown[at : at + period])})x{turns}{_apart(stride)}"
+
+
+def _apart(stride: int) -> str:
+    return f" ({stride} apart)" if stride > 1 else ""
+
+
+def _spell(items: list[_Item], start: Region | None) -> str:
+    words = []
+    previous, since = None, 0
+    for region, text, _ in items:
+        follows = previous and previous.size == 1 and region.top + region.left == previous.top + previous.left + 1
+        if follows and since < CELLS_TO_AN_ADDRESS and region.size == 1:
+            words.append("," + text)
+            since += 1
+        else:
+            words.append(f" {text}" if not words and region.first == start else f" {region.a1} {text}")
+            since = 1
+        previous = region
+    return "".join(words)[1:]

@@ -1,0 +1,136 @@
+"""One sheet: its tables, and between them, in reading order, the cells that are in none."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property, partial
+
+from ...analysis.structure import Range, Table
+from ...formula import Region
+from ..display import CUT, show_sheet
+from .budget import Chapter, Detail, Piece, Section
+from .flow import Flow
+from .page import Page
+from .rows import Row, find_rows
+from .tables import TableText
+
+TITLE_ROWS = 4
+"""Rows of text above a table that are given as its title, subtitle and unit."""
+
+TITLE_LENGTH = 120
+
+NOTE_ROWS = 2
+"""Rows of text below a table that are given. The rest are footnotes, which are counted, and can be read."""
+
+NOTE_LENGTH = 60
+
+PROSE_ROWS = 12
+"""Rows of text that are given where no table is near, as on a cover sheet."""
+
+
+class SheetText:
+    def __init__(self, page: Page, flow: Flow) -> None:
+        self._page = page
+        self._flow = flow
+        self._structure = page.model.structure[page.sheet.name]
+        self._said: dict[str, Region] = {}
+
+    def chapter(self) -> Chapter:
+        sections = [self._opening("")]
+        tables = self._structure.tables
+        loose = sorted(self._structure.loose, key=lambda found: -found.region.top)
+        for at, table in enumerate([*tables, None]):
+            before = []
+            while loose and (table is None or loose[-1].region.top < table.region.top):
+                before.append(loose.pop())
+            if before:
+                sections.append(Section(Detail.TABLES, partial(self._between, before, at > 0, table is not None)))
+            if table:
+                sections += TableText(self._page, table, self._said).sections()
+        return sections
+
+    def tables_in(self, region: Region) -> Chapter:
+        sections = [self._opening("")]
+        for table in self._structure.tables_in(region):
+            titles = [found for title in table.titles for found in self._structure.ranges_in(title)]
+            sections.append(Section(Detail.TABLES, partial(self._between, titles, False, True)))
+            sections += TableText(self._page, table, self._said).sections()
+        return sections
+
+    def like(self, original: SheetText) -> Chapter:
+        """Only the single cells in which it differs from an earlier sheet."""
+
+        def differences() -> list[Piece]:
+            own, other = self._page, original._page
+            differing = [
+                r for r in self._structure.loose if not r.formula and _held(own, r.region) != _held(other, r.region)
+            ]
+            return self._between(differing, False, True)
+
+        said = f" like {show_sheet(original._page.sheet.name)}: same tables, headers, labels and formulas"
+        return [self._opening(said), Section(Detail.TABLES, differences)]
+
+    @cached_property
+    def outline(self) -> Hashable:
+        """Equal for sheets that may be alike."""
+        return tuple([table.region[1:] for table in self._structure.tables])
+
+    def is_like(self, other: SheetText) -> bool:
+        """Whether the two differ in the values of their tables and of their single cells, and in nothing else."""
+        tables = self._structure.tables
+        if not tables or _shapes(self._structure.ranges) != _shapes(other._structure.ranges):
+            return False
+        return all(_held(self._page, area) == _held(other._page, area) for table in tables for area in _naming(table))
+
+    def _opening(self, more: str) -> Section:
+        sheet = self._page.sheet
+        words = f"\nsheet {show_sheet(sheet.name)}{' hidden' * sheet.hidden}{more if len(sheet) else ' empty'}"
+        pieces = [Piece(Detail.SHEETS, lambda: words), Piece(Detail.TABLES, partial(self._flow.sources, sheet.name))]
+        return Section(Detail.SHEETS, lambda: pieces)
+
+    def _between(self, ranges: Sequence[Range], after_table: bool, before_table: bool) -> list[Piece]:
+        """Loose cells. Of the rows that are only text, the titles and the first notes are given."""
+        rows = find_rows(self._page, ranges)
+        texts = [row.number for row in rows if row.is_text and len(row.cells) == 1]
+        if not before_table:
+            titles, notes = texts[: 0 if after_table else PROSE_ROWS], texts[:NOTE_ROWS]
+        elif after_table:
+            titles, notes = texts[-NOTE_ROWS:], texts[:1]
+        else:
+            titles, notes = texts[: TITLE_ROWS - 1] + texts[-1:], []
+        left_out = set(texts) - {*titles, *notes}
+        if len(rows) > 2 * len(texts) or len(left_out) == 1:  # headings among figures, not prose
+            left_out = set()
+        return list(self._rows(rows, titles, left_out, set(texts)))
+
+    def _rows(self, rows: list[Row], titles: list[int], left_out: set[int], texts: set[int]) -> Iterator[Piece]:
+        for row in rows:
+            if row.number in titles:
+                yield from row.pieces("", Detail.TABLES if row.number == titles[0] else Detail.HEADERS, TITLE_LENGTH)
+            elif row.number not in texts:
+                yield from row.pieces("", Detail.EXCEPTIONS if row.entries else Detail.LABELS)
+            elif row.number not in left_out:
+                yield from row.pieces("", Detail.NOTES, NOTE_LENGTH)
+        if skipped := [row.region for row in rows if row.number in left_out]:
+            yield Piece(Detail.NOTES, lambda: f"\n{CUT}{len(skipped)} more texts in {skipped[0].hull(skipped[-1]).a1}")
+
+
+def _naming(table: Table) -> list[Region]:
+    return [area for area in (table.header, table.row_labels) if area]
+
+
+def _shapes(ranges: Sequence[Range]) -> list[object]:
+    return [
+        (
+            r.region[1:],
+            r.type,
+            r.formula,
+            [(s.region[1:], s.type, s.formula) for s in r.exceptions if r.formula or s.formula],
+        )
+        for r in ranges
+    ]
+
+
+def _held(page: Page, area: Region) -> list[object]:
+    sheet = page.sheet
+    return [(sheet.keys.item(index), sheet.value(index)) for index in page.cells(area).tolist()]
