@@ -23,6 +23,8 @@ _COERCIONS: dict[Role, Callable[[Value], Value]] = {
     Role.BOOLEAN: to_boolean,
 }
 _SOMETHING = k.PROPER | k.ERRORS
+_TRUE_ERRORS = k.ERRORS & ~k.OVERFLOW
+_PLAIN_FOLDS = (Role.NUMBERS,), (Role.VALUES,)
 
 
 def transfer(
@@ -30,7 +32,7 @@ def transfer(
 ) -> Value | Cells:
     """All that a call can give. `empty` holds the places of optional arguments that are left empty, as in `F(1,,3)`."""
     rule = RULES.get(row.name)
-    carried, fails = v.NOTHING, False
+    carried, fails, late = v.NOTHING, False, False
     taken: list[Value | Cells] = []
     for place, given in enumerate(arguments):
         role = row.role(place)
@@ -40,6 +42,7 @@ def transfer(
             for value, fewest, _ in given.parts:
                 if value.kinds & kept:
                     carried = v.carry(carried, value.only(kept))
+                    late = late or bool(value.kinds & kept & _TRUE_ERRORS and row.parameters not in _PLAIN_FOLDS)
                 if fewest and not value.kinds & needed and role is not Role.REFERENCE:
                     fails = True
         else:
@@ -47,13 +50,14 @@ def transfer(
                 given = coerce(given)
             if given.kinds & kept:
                 carried = v.carry(carried, given.only(kept))
+                late = late or bool(given.kinds & kept & _TRUE_ERRORS and (role.strict or not rule))
                 given = given if role.absorbs else given.only(k.PROPER)
             fails = fails or not given.kinds & _SOMETHING
         taken.append(given)
-    if fails and (len(taken) == 1 or not carried.kinds & k.ERRORS):
+    if late and len(taken) > 1:  # the function may find a fault of its own before it comes to the argument's error
+        carried = v.join(carried, _by_row(row, taken).only(_TRUE_ERRORS))
+    if fails:
         return carried
-    if fails:  # some functions check one argument before they look at the next
-        return v.join(carried, _by_row(row, taken).only(k.ERRORS & ~k.OVERFLOW))
     result = _by_rule(rule, row, taken, empty, date1904) if rule else None
     if result is None:
         value = _by_row(row, taken)

@@ -41,7 +41,7 @@ def _filled(evaluator: Evaluator, value: Value) -> Value:
 
 def _chosen(evaluator: Evaluator, tests: Sequence[Evaluated], outcomes: Sequence[Operand]) -> Operand:
     """One of the outcomes or, where a test is an array, one for each element."""
-    if not any([type(test) is Cells for test in tests]):
+    if not any(type(test) is Cells for test in tests):
         return one_of(outcomes)
     context = Context.EITHER if evaluator.context is Context.SINGLE else evaluator.context
     outer, evaluator.context = evaluator.context, context

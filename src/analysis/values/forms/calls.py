@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from ....domains import kinds as k
 from ....domains import value as v
 from ....domains.cells import ANY_SHAPE, SINGLE, Cells
 from ....domains.functions import Family, Function, Role, function, transfer
 from ....domains.functions.calling import REFUSED
+from ....domains.functions.rules.results import may_be_single
 from ....domains.value import Value
 from ....formula import ast
 from ...program import Unresolved
 from ..evaluator import Evaluator, form
-from ..operands import Evaluated, Operand, Span, options
+from ..operands import Evaluated, Operand, Span, one_of, options
 from ..reading import Context, anything, as_value
 from .lambdas import apply
 
@@ -69,7 +73,17 @@ def argument(evaluator: Evaluator, role: Role, given: ast.Node) -> Evaluated:
         places = [o for o in options(operand) if isinstance(o, Span)]
         if len(places) == len(options(operand)):
             return Cells.filled(v.NOTHING, places[0].shape if len(places) == 1 else ANY_SHAPE)
-    return evaluator.gather(operand, role is Role.NUMBERS)
+    if role is not Role.NUMBERS:
+        return evaluator.gather(operand)
+    return evaluator.gather(operand if type(operand) is Span else one_of(_perhaps_direct(operand)), numeric=True)
+
+
+def _perhaps_direct(operand: Operand) -> Iterator[Operand]:
+    """What may be an array of one element may be just that value, which is coerced where an element is skipped."""
+    for option in options(operand):
+        yield option
+        if isinstance(option, Cells) and may_be_single(option):
+            yield option.value.only(k.TEXT | k.BOOLEAN)
 
 
 def with_arguments(evaluator: Evaluator, node: ast.Call, arguments: list[Evaluated]) -> Evaluated:
@@ -99,7 +113,7 @@ def with_arguments(evaluator: Evaluator, node: ast.Call, arguments: list[Evaluat
         [arguments[place] for place in singles],
         sure=not evaluator.plain or not singles or evaluator.context is Context.ARRAY,
     )
-    if any([isinstance(given, Cells) and given.nested for given in arguments]):
+    if any(type(given) is Cells and given.nested for given in arguments):
         return Cells.filled(as_value(result), ANY_SHAPE, row.array)
     return result
 

@@ -17,6 +17,7 @@ from .lookups import long_key
 from .references import NOT_A_REFERENCE, over_spans
 from .sizes import in_step, resized
 
+_TAKING_UNIONS = ("SUBTOTAL", "RANK", "RANK.EQ", "RANK.AVG")
 _UNEQUAL = v.failure(k.VALUE, "the ranges may differ in shape")
 
 
@@ -28,7 +29,9 @@ def _references(operand: Operand, unions: bool) -> tuple[Operand, Value]:
         if isinstance(option, Span):
             kept.append(option)
         elif isinstance(option, Value):
-            refused = v.carry(v.join(refused, NOT_A_REFERENCE) if option.kinds & k.PROPER else refused, option)
+            refused = v.join(
+                v.carry(refused, option), NOT_A_REFERENCE if option.kinds & (k.PROPER | k.ERRORS) else v.NOTHING
+            )
         else:
             refused = v.join(refused, NOT_A_REFERENCE)
             if isinstance(option, Cells):
@@ -38,9 +41,9 @@ def _references(operand: Operand, unions: bool) -> tuple[Operand, Value]:
     return one_of(kept), refused
 
 
-@form(*RESIZING, "SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS", "COUNTIF", "COUNTIFS", "COUNTBLANK", "SUBTOTAL")
+@form(*RESIZING, "SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS", "COUNTIF", "COUNTIFS", "COUNTBLANK", *_TAKING_UNIONS)
 def _over_references(evaluator: Evaluator, node: ast.Call) -> Operand:
-    row, errors, folds_any = row_of(node), v.NOTHING, node.name == "SUBTOTAL"
+    row, errors, unions = row_of(node), v.NOTHING, node.name in _TAKING_UNIONS
     arguments: list[Evaluated] = []
     ranges: list[tuple[ast.Node, Cells]] = []
     for place, given in enumerate(node.arguments):
@@ -48,13 +51,13 @@ def _over_references(evaluator: Evaluator, node: ast.Call) -> Operand:
             arguments.append(criterion := evaluator.scalar(given))
             errors = v.join(errors, long_key(evaluator, given, as_value(criterion)))
         elif place < row.required or not isinstance(given, ast.Missing):
-            operand, refused = _references(evaluator.ranged(given), folds_any)
+            operand, refused = _references(evaluator.ranged(given), unions)
             if place == 2 and node.name in RESIZING and not in_step(ranges[0][0], given):
                 operand = _resized(evaluator, operand, ranges[0][1])
             errors = v.join(errors, refused)
             arguments.append(cells := evaluator.gather(operand))
             ranges.append((given, cells))
-    if not folds_any and node.name not in RESIZING:
+    if not unions and node.name not in RESIZING:
         model, first = ranges[0]
         if not all(aligned(first, cells) or in_step(model, given) for given, cells in ranges[1:]):
             errors = v.join(errors, _UNEQUAL)

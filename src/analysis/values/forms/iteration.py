@@ -28,9 +28,13 @@ _NO_SIZE = v.failure(k.VALUE | k.CALC | k.NUM, "the size of the array may be out
 
 def _callee(evaluator: Evaluator, node: ast.Node, count: int) -> Operand:
     """A LAMBDA, or the bare name of a function, as in `BYROW(A1:C9,SUM)`."""
-    if isinstance(node, ast.Name) and function(node.name.upper()) and node.name.casefold() not in evaluator.scope:
-        if evaluator.resolver.name(node, evaluator.cells.sheet) is Unresolved.NO_NAME:
-            return _calling(node.name.upper(), count)
+    if (
+        isinstance(node, ast.Name)
+        and function(node.name.upper())
+        and node.name.casefold() not in evaluator.scope
+        and evaluator.resolver.name(node, evaluator.cells.sheet) is Unresolved.NO_NAME
+    ):
+        return _calling(node.name.upper(), count)
     return evaluator.ranged(node)
 
 
@@ -116,6 +120,7 @@ def _accumulate(keeps_steps: bool, evaluator: Evaluator, node: ast.Call) -> Oper
     if isinstance(start, ast.Missing):
         first = one_of([first, element])
     steps = _repeated(evaluator, first, lambda total: apply(evaluator, callee, [total, element]))
+    steps = one_of([steps, evaluator.gather(seed).value.only(k.CARRIED)])
     if keeps_steps:
         return _collected(evaluator, _element(evaluator, steps), shape, [element])
     return one_of([steps, evaluator.gather(element).value.only(k.CARRIED if shape.size.fewest == 1 else 0)])

@@ -24,6 +24,7 @@ from .sizes import in_step, no_larger, resized
 _PAST_TABLE = v.failure(k.REF, "the lookup's index may be past its table, or not a number")
 _BEFORE_TABLE = v.failure(k.VALUE, "the lookup's index may be below 1")
 _ODD_TABLE = v.failure(k.VALUE, "the lookup's table may not be a range")
+_SHORT_RESULTS = v.failure(k.REF | k.VALUE, "the lookup's results may be fewer than its keys")
 _MISFIT = v.failure(k.VALUE, "the lookup's results may not match its list in size")
 
 
@@ -116,7 +117,7 @@ def _vector_lookup(evaluator: Evaluator, node: ast.Call) -> Operand:
     if rest:
         results = evaluator.gather(one_of(map(extended, options(evaluator.ranged(rest[0], array=True)))))
         if results.shape != searched.shape:
-            errors = v.join(errors, v.failure(k.REF | k.VALUE, "the lookup's results may not match its list in size"))
+            errors = v.join(errors, _SHORT_RESULTS)
     found = v.join(searched.value.only(k.MARKS), v.join(copied(results), errors))
     if rest and isinstance(rest[0], ast.Missing):
         found = v.join(found, copied(searched))
@@ -130,7 +131,8 @@ def _vector_lookup(evaluator: Evaluator, node: ast.Call) -> Operand:
 @form("XLOOKUP")
 def _xlookup(evaluator: Evaluator, node: ast.Call) -> Operand:
     """It finds a position as XMATCH does, and gives that row or column of the results, as a reference if it can."""
-    key, source, results, spare, *modes = (*node.arguments, *[ast.Missing()] * (len(node.arguments) == 3))
+    key, source, results, spare = (*node.arguments, ast.Missing())[:4]
+    modes = node.arguments[4:]
     keys, searched = evaluator.scalar(key), evaluator.gather(evaluator.ranged(source, array=True))
     settings = [evaluator.scalar(mode) for mode in modes]
     empty = [place for place, mode in enumerate(modes, 2) if isinstance(mode, ast.Missing)]

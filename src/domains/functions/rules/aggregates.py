@@ -14,11 +14,12 @@ from ...coercion import to_number
 from ...interval import Interval
 from ...value import Value
 from ..table import rule
-from .results import ONE, aligned, any_of, hull, inside, may_be_single, risk, wholes
+from .results import ONE, aligned, any_of, exp, hull, inside, may_be_single, risk, wholes
 
 Terms = list[tuple[Interval, int, int]]
 """Numbers, each with the fewest and the most cells that hold them."""
 
+_TWO = interval.exactly(2.0)
 _OVERFLOW = v.failure(k.OVERFLOW, "overflow")
 
 
@@ -53,19 +54,14 @@ def total(*ranges: Cells) -> Value:
 
 @rule("SUMSQ")
 def _sum_of_squares(*ranges: Cells) -> Value:
-    squares = [
-        (interval.clip(interval.multiply(x, x), 0, math.inf), *counts)
-        for x, *counts in _terms(ranges)
-        if x.magnitude < 1e150
-    ]
-    if len(squares) < len(_terms(ranges)):
-        return v.number(interval.between(0, math.inf))
-    return v.number(interval.total((square, fewest, most) for square, fewest, most in squares if square))
+    squares = [(v.number(interval.power(x, _TWO)), fewest, most) for x, fewest, most in _terms(ranges)]
+    summed = interval.total((square.number, fewest, most) for square, fewest, most in squares if square.number)
+    return v.carry(v.number(summed), *(square for square, _, _ in squares))
 
 
 def average(*ranges: Cells) -> Value:
     terms = _terms(ranges)
-    overflows = any([numbers.magnitude * _most(terms) > interval.LARGEST for numbers, _, _ in terms])
+    overflows = sum([numbers.magnitude * most for numbers, _, most in terms]) > interval.LARGEST
     none = risk(not _fewest(terms), k.DIV0, "there may be no number to average")
     return any_of(_blend(terms), none, _OVERFLOW if overflows else v.NOTHING)
 
@@ -88,14 +84,14 @@ def product(*ranges: Cells) -> Value:
     if not sizes or any(fewest and not x.magnitude for x, fewest, _ in terms):
         return (
             v.join(v.ZERO, _OVERFLOW)
-            if _exp(sum(max(high, 0) * most for _, high, _, most in sizes)) == math.inf
+            if exp(sum(max(high, 0) * most for _, high, _, most in sizes)) == math.inf
             else v.ZERO
         )
     error = interval.LIBRARY_ROUNDING * (1000 + _most(terms))
-    least = _exp(sum(min(low * fewest, low * most) for low, _, fewest, most in sizes) - error)
-    greatest = _exp(sum(max(high * fewest, high * most) for _, high, fewest, most in sizes) + error)
-    overflows = _exp(sum(max(high, 0) * most for _, high, _, most in sizes) + error) == math.inf
-    underflows = _exp(sum(min(low, 0) * most for low, _, _, most in sizes) - error) < interval.SMALLEST
+    least = exp(sum(min(low * fewest, low * most) for low, _, fewest, most in sizes) - error)
+    greatest = exp(sum(max(high * fewest, high * most) for _, high, fewest, most in sizes) + error)
+    overflows = exp(sum(max(high, 0) * most for _, high, _, most in sizes) + error) == math.inf
+    underflows = exp(sum(min(low, 0) * most for low, _, _, most in sizes) - error) < interval.SMALLEST
     numbers = interval.between(
         -greatest if any(x.low < 0 for x, _, _ in terms) else 0.0,
         greatest,
@@ -104,10 +100,6 @@ def product(*ranges: Cells) -> Value:
         least=min(least, interval.LARGEST),
     )
     return v.join(v.number(numbers), _OVERFLOW if overflows else v.NOTHING)
-
-
-def _exp(x: float) -> float:
-    return math.exp(x) if x < math.log(interval.LARGEST) else math.inf
 
 
 @rule("SUMPRODUCT")

@@ -1,4 +1,4 @@
-"""Rules that are only data: while the arguments stay within some limits, a function gives no error and stays within others.
+"""Rules that are only data: with its arguments within some limits, a function gives a number within others.
 
 The limits are well inside what Excel accepts. Outside them, the function's row answers.
 """
@@ -22,7 +22,7 @@ _NONNEGATIVE = 0, 1e15
 _CHANCE = 0, 1
 _PROPER_CHANCE = 1e-15, 1 - 1e-15
 _TAIL = 1e-6, 1 - 1e-6  # inverses are found by a search, which may fail further out
-_FREEDOM = 1, 1e6
+_FREEDOM = 1, 1e4
 _EXPONENT = -700, 700
 _FLAG = 0, 0  # stands for a boolean, which has no limits
 

@@ -28,7 +28,7 @@ def _match(key: Value, table: Cells, _order: Interval = ONE) -> Value:
 
 
 @rule("XMATCH", defaults=True)
-def position_by_modes(key: Value, table: Cells, matching: Interval = interval.ZERO, searching: Interval = ONE) -> Value:
+def _match_by_modes(key: Value, table: Cells, matching: Interval = interval.ZERO, searching: Interval = ONE) -> Value:
     """A pattern can be malformed, and cannot go with a binary search."""
     plain = among(matching, (-1, 0, 1)) and among(searching, (-2, -1, 1, 2))
     return any_of(

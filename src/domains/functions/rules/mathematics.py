@@ -13,7 +13,7 @@ from ...interval import LARGEST, SMALLEST, Interval
 from ...operators import BINARY
 from ...value import Value
 from ..table import rule
-from .results import any_of, hull, inside, risk, wholes
+from .results import any_of, exp, hull, inside, risk, wholes
 
 LARGEST_ANGLE = 2.0**27
 """From here on, Excel's trigonometry gives #NUM!."""
@@ -25,10 +25,6 @@ STEEPEST_TANGENT = 1e25
 """No floating-point angle is near enough to a pole to give more."""
 
 
-def _exp(x: float) -> float:
-    return math.exp(x) if x < math.log(LARGEST) else math.inf
-
-
 def _rising(compute: Callable[[float], float], low: float, high: float, cause: str, x: Interval) -> Value:
     """A function that is defined from `low` to `high`."""
     defined = interval.clip(x, low, high)
@@ -37,6 +33,7 @@ def _rising(compute: Callable[[float], float], low: float, high: float, cause: s
 
 
 _NOT_POSITIVE = "the logarithm's argument may be zero or negative"
+_TEN = interval.exactly(10.0)
 _NO_SINE = "the argument may be outside -1 to 1"
 
 _ln = partial(_rising, math.log, SMALLEST, LARGEST, _NOT_POSITIVE)
@@ -45,7 +42,7 @@ rule("LOG10")(partial(_rising, math.log10, SMALLEST, LARGEST, _NOT_POSITIVE))
 rule("SQRT")(partial(_rising, math.sqrt, 0, LARGEST, "the square root's argument may be negative"))
 rule("ASIN")(partial(_rising, math.asin, -1, 1, _NO_SINE))
 rule("ATAN")(lambda x: v.number(interval.about(math.atan(x.low), math.atan(x.high))))
-rule("EXP")(lambda x: v.number(interval.about(min(_exp(x.low), LARGEST), _exp(x.high))))
+rule("EXP")(lambda x: v.number(interval.about(min(exp(x.low), LARGEST), exp(x.high))))
 rule("POWER")(lambda base, exponent: BINARY["^"](v.number(base), v.number(exponent)))
 rule("RADIANS")(lambda x: v.number(interval.about(math.radians(x.low), math.radians(x.high))))
 rule("DEGREES")(lambda x: v.number(interval.multiply(x, interval.about(180 / math.pi, 180 / math.pi))))
@@ -57,7 +54,7 @@ def _acos(x: Interval) -> Value:
 
 
 @rule("LOG")
-def _log(x: Interval, base: Interval = interval.exactly(10.0)) -> Value:
+def _log(x: Interval, base: Interval = _TEN) -> Value:
     top, bottom = _ln(x), _ln(base)
     return v.carry(BINARY["/"](top, bottom), top, bottom)
 

@@ -40,6 +40,11 @@ def wholes(low: float, high: float) -> Value:
     return v.number(interval.between(float(low), float(high), whole=True))
 
 
+def exp(x: float) -> float:
+    """Infinite where it overflows."""
+    return math.exp(x) if x < math.log(interval.LARGEST) else math.inf
+
+
 def hull(intervals: Iterable[Interval]) -> Interval | None:
     listed = list(intervals)
     return reduce(interval.join, listed) if listed else None

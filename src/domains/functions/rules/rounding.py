@@ -85,6 +85,8 @@ def _to_parity(x: Interval) -> Value:
 def _near_multiple(x: Interval, step: Interval) -> Value:
     """A multiple of the step on either side of the number, which covers every rule about signs."""
     reach = step.magnitude
+    if not reach:
+        return v.ZERO
     low, high = x.low - reach, x.high + reach
     low, high = max(low, 0.0) if x.low >= 0 else low, min(high, 0.0) if x.high <= 0 else high
     low, high, *_ = interval.about(low - NUDGE * reach * (low > 0), high + NUDGE * reach * (high < 0))

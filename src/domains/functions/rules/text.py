@@ -10,7 +10,7 @@ from ... import constant
 from ... import kinds as k
 from ... import value as v
 from ...cells import Cells
-from ...coercion import spelled, to_number
+from ...coercion import spelled, to_number, to_text
 from ...constant import Texts
 from ...interval import Interval
 from ...operators import concatenate
@@ -175,6 +175,6 @@ def _value(value: Value) -> Value:
 
 @rule("HYPERLINK")
 def _hyperlink(link: Value, shown: Value | None = None) -> Value:
-    value = shown or link
+    value = shown or v.join(link, to_text(link))
     long = risk(longest(link) > LONGEST_KEY or longest(value) > LONGEST_KEY, k.VALUE, "the link may be too long")
     return any_of(value, any_of(v.ZERO, v.of("")) if value.kinds & k.BLANK else v.NOTHING, link.only(k.ERRORS), long)
