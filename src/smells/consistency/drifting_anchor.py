@@ -81,8 +81,12 @@ def _last(block: Block, axis: Axis) -> Region:
     return Region.cell(sheet, bottom, left) if axis is Axis.DOWN else Region.cell(sheet, top, right)
 
 
+def _ends(read: Read, axis: Axis) -> tuple[Coordinate, Coordinate]:
+    return read.rows if axis is Axis.DOWN else read.columns
+
+
 def _slides(read: Read, axis: Axis) -> bool:
-    first, last = read.rows if axis is Axis.DOWN else read.columns
+    first, last = _ends(read, axis)
     return not (first.fixed or last.fixed)
 
 
@@ -97,6 +101,8 @@ def _range_drifts(model: Model, span: Span, axis: Axis) -> bool:
     searched = span.call.name in LOOKUPS
     if not _slides(span.read, axis) or given.height < (2 if searched else LEAST_CELLS):
         return False
+    if _beside_anchored(model, span, axis):
+        return True
     before, first, second, beyond = (
         axis.upright(Region.cell(given.sheet, place, given.left))
         for place in (given.top - 1, given.top, given.top + 1, given.bottom + 1)
@@ -110,6 +116,17 @@ def _range_drifts(model: Model, span: Span, axis: Axis) -> bool:
     return not searched and bool(model.program.blocks_in(beyond)) and _is_total(model, beyond, axis, span)
 
 
+def _beside_anchored(model: Model, span: Span, axis: Axis) -> bool:
+    """Whether the formula has an anchored range over the same rows."""
+    given, first = axis.upright(span.region), span.block.region.first
+    anchored = (
+        read for read in model.program.precedents(span.block).reads if all(end.fixed for end in _ends(read, axis))
+    )
+    return any(
+        (other := axis.upright(read.over(first))).top == given.top and other.bottom == given.bottom for read in anchored
+    )
+
+
 def _is_total(model: Model, cell: Region, axis: Axis, span: Span) -> bool:
     block = model.program.blocks_in(cell)[0]
     covers = any(region.contains(span.region) for _, region in model.program.images(block, cell))
@@ -120,7 +137,7 @@ def _drifting_cells(model: Model, block: Block, axis: Axis) -> Iterator[tuple[as
     if block.pattern is None or block.pattern.tree is None:
         return
     reads = [read for read in model.program.precedents(block).reads if _slides(read, axis)]
-    if len(reads) < 2:
+    if len(reads) < 2 or (all(_ends(read, axis)[0].number == 0 for read in reads) and axis is Axis.ACROSS):
         return
     first, last = block.region.first, _last(block, axis)
     lost = [read for read in reads if _kind(model, read.over(last)) != NUMBER]

@@ -27,9 +27,11 @@ Orders!C5 (Net) is =A5*B4; the other 5 rows are =A4*B4 (as in C4)
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 
 from ...analysis.model import Model
 from ...analysis.structure import Axis
+from ...formula import Region, ast
 from ...workbook.sheet import TEXT
 from ..evidence.breaks import Break, breaks, has_inputs, is_seed, reads_at, reads_own_line
 from ..evidence.likeness import Likeness, compare
@@ -37,6 +39,11 @@ from ..finding import Category, Severity
 from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import formula_text
+
+MOST_FUNCTIONS_CHANGED = 2
+"""Past one function out and one in, a formula at the end of a block is simply something else."""
+LEAST_LINKS = 8
+"""Bare references in step, before one at their end is expected to be in step too."""
 
 
 class InconsistentFormula(Rule):
@@ -58,11 +65,16 @@ class InconsistentFormula(Rule):
     def _judge(self, model: Model, found: Break) -> Severity | None:
         support, edge = found.before + found.after, found.edge
         strong = support >= self.end_support * found.length
+        functions = model.program.patterns.all[found.label].functions ^ found.usual.functions
+        if not found.enclosed and len(functions) > MOST_FUNCTIONS_CHANGED:
+            return None
         crossing = _filled_across(model, found)
-        if (not strong and (crossing or found.rivals > 1 or not found.enclosed)) or (crossing and not found.enclosed):
+        if (crossing and not (strong and found.enclosed)) or (not strong and found.rivals > 1):
             return None
         own, usual = model.program.patterns.all[found.label].tree, found.usual.tree
         if own is None or usual is None or model.program.blocks_in(edge)[0].spans:
+            return None
+        if type(_bare(own)) is type(_bare(usual)) is ast.Reference and not _is_steady_link(model, found):
             return None
         if _is_subtotal(model, found) or (not found.enclosed and is_seed(model, found)):
             return None
@@ -75,10 +87,23 @@ class InconsistentFormula(Rule):
             case Likeness.OTHER_LITERAL:
                 odd = found.enclosed and strong and found.rivals == 1
             case Likeness.OTHER_CELLS | Likeness.UNLIKE:
-                odd = found.enclosed and strong and not crossing
+                odd = not crossing and (
+                    (found.enclosed and strong) or (found.axis is Axis.ACROSS and _same_inputs(model, found))
+                )
             case Likeness.OTHER_SHEET:
                 odd = False
         return Severity.WARNING if odd and has_inputs(model, found) else None
+
+
+def _bare(tree: ast.Node) -> ast.Node:
+    return tree.operand if isinstance(tree, ast.Unary) and tree.operator == "+" else tree
+
+
+def _is_steady_link(model: Model, found: Break) -> bool:
+    """Bare references are picked one by one, and often line up by chance. Only a long run of them is a fill."""
+    return found.before + found.after >= LEAST_LINKS * found.length or (
+        found.enclosed and not reads_own_line(model, found.neighbour, found.axis)
+    )
 
 
 def _is_subtotal(model: Model, found: Break) -> bool:
@@ -91,6 +116,13 @@ def _is_subtotal(model: Model, found: Break) -> bool:
         and reads_own_line(model, found.edge, found.axis)
         and not reads_own_line(model, found.neighbour, found.axis)
     )
+
+
+def _same_inputs(model: Model, found: Break) -> bool:
+    """Whether both formulas would read one stretch of cells, and do different things with it."""
+    edge = found.edge
+    ours, theirs = ([read.over(edge) for read in reads_at(model, cell)] for cell in (edge, found.neighbour))
+    return bool(ours and theirs) and reduce(Region.hull, ours) == reduce(Region.hull, theirs)
 
 
 def _takes_in_more(model: Model, found: Break) -> bool:

@@ -28,5 +28,7 @@ def agreeing_digits(typed: Numbers, calculated: Numbers) -> Numbers:
     whole[:, -1] = True
     unit = 1 / _SCALES[whole.argmax(axis=1)]
     allowed = np.where(size == 0, 1e-9, 1.001 * np.where(unit <= ROUNDING_DRIFT * size, unit, unit / 2))
-    digits[near] = np.where(miss <= allowed, np.log10(1 + size / unit), -1.0)
+    # Round numbers meet often, so their trailing zeros are no evidence.
+    zeros = (np.round(size / unit)[:, None] % _SCALES == 0).sum(axis=1) - 1
+    digits[near] = np.where(miss <= allowed, np.log10(1 + size / unit / _SCALES[zeros]), -1.0)
     return digits

@@ -36,6 +36,8 @@ class Break(NamedTuple):
     """How many cells of the usual formula stand on each side."""
     neighbour: Region
     """The nearest cell of the usual formula on the first line."""
+    edge: Region
+    """The cell of the run that is next to `neighbour`."""
     company: int = 1
     """On how many lines of the sheet a run of the same sort breaks some formula at this place."""
     rivals: int = 1
@@ -44,12 +46,6 @@ class Break(NamedTuple):
     @property
     def enclosed(self) -> bool:
         return self.before > 0 and self.after > 0
-
-    @property
-    def edge(self) -> Region:
-        """The cell of the run that is next to `neighbour`."""
-        sheet, top, left, bottom, _ = self.axis.upright(self.region)
-        return self.axis.upright(Region.cell(sheet, top if self.before else bottom, left))
 
     def others(self) -> str:
         """Such as "the other 49,999 rows are =D2*E2", with the formula as it reads in the neighbour."""
@@ -91,10 +87,14 @@ def _breaks(lines: Lines, patterns: list[Pattern]) -> Iterator[Break]:
         company[top, label < 0] += right - left + 1
         rivals[left, number, label < 0] += 1
     name, upright = lines.sheet.name, lines.axis.upright
-    for right, left, top, bottom, label, count, number, earlier, later, place in merged:
-        region, beside = upright(Region(name, top, left, bottom, right)), upright(Region.cell(name, place, left))
-        others = company[top, label < 0], rivals[left, number, label < 0]
-        yield Break(region, lines.axis, label, count, patterns[number], earlier, later, beside, *others)
+    for right, left, top, bottom, label, length, number, earlier, later, place in merged:
+        alike = company[top, label < 0]
+        # What ends several lines at once is the next column of the table, or its row of totals.
+        if (earlier and later) or (left == right and (label >= 0 or alike == 1)):
+            region, edge = Region(name, top, left, bottom, right), top if earlier else bottom
+            cells = upright(Region.cell(name, place, left)), upright(Region.cell(name, edge, left))
+            others = alike, rivals[left, number, label < 0]
+            yield Break(upright(region), lines.axis, label, length, patterns[number], earlier, later, *cells, *others)
 
 
 def reads_at(model: Model, cell: Region) -> tuple[Read, ...]:

@@ -30,7 +30,10 @@ class Likeness(Enum):
 
 def compare(own: ast.Node, usual: ast.Node, sheet: Sheet, cell: Region) -> Likeness:
     ours, theirs = _tokens(own, cell), _tokens(usual, cell)
-    if ours == theirs or Counter(_terms(own, 1, sheet, cell)) == Counter(_terms(usual, 1, sheet, cell)):
+    if ours == theirs or (
+        _others(ours) == _others(theirs)
+        and Counter(_terms(own, 1, sheet, cell)) == Counter(_terms(usual, 1, sheet, cell))
+    ):
         return Likeness.SAME
     if len(ours) == len(theirs):
         changes = {(a, b) for a, b in zip(ours, theirs, strict=True) if a != b}
@@ -47,6 +50,11 @@ def compare(own: ast.Node, usual: ast.Node, sheet: Sheet, cell: Region) -> Liken
     unshared.subtract(theirs)
     close = sum(map(abs, unshared.values())) <= SLIP_TOKENS
     return Likeness.SLIP if close else Likeness.UNLIKE
+
+
+def _others(tokens: list[Hashable]) -> set[Hashable]:
+    """What two ways to spell one calculation must share."""
+    return {token for token in tokens if not isinstance(token, Region)} - {"+", "-", "SUM"}
 
 
 def _place(node: ast.Reference, cell: Region) -> Region:

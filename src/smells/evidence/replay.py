@@ -47,8 +47,8 @@ class Replayed(NamedTuple):
     values: Numbers
     inputs: NDArray[np.intp]
     """How many numbers it read that move with the formula."""
-    nonzero: NDArray[np.intp]
-    """How many of those are not 0."""
+    copies: NDArray[np.bool_]
+    """Whether the result is just one of those."""
 
 
 class _Saved(NamedTuple):
@@ -82,7 +82,7 @@ class Replayer:
         if not self._read:
             return None
         read = np.concatenate(self._read, axis=1)
-        return Replayed(values, np.add.reduce(read == read, axis=1), np.add.reduce(abs(read) > 0, axis=1))
+        return Replayed(values, np.add.reduce(read == read, axis=1), (read == values[:, None]).any(axis=1))
 
     def _value(self, node: ast.Node) -> Any:
         match node:

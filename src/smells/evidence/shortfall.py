@@ -78,10 +78,12 @@ def _whole_list(model: Model, span: Span) -> Region | None:
     line = _Line(model, model.workbook[given.sheet], axis, given.left)
     in_line = home.sheet == given.sheet and given.left == home.left and span.call.name in TOTALS
     below = in_line and home.top > given.bottom
-    whole = _above_total(line, given, home.top) if below else _remote(line, given, home.top if in_line else 0)
+    whole = _above_total(line, given, home.top) if below else _remote(line, given)
     if whole is None or whole == given:
         return None
     cell, rest = span.block.region.first, [axis.upright(part) for part in whole.without(given)]
+    if any(part.overlaps(span.block.region) for part in rest):
+        return None
     if any(read.over(cell).overlaps(part) for read in reads_at(model, cell) for part in rest):
         return None
     return axis.upright(whole)
@@ -161,9 +163,9 @@ def _skips_first(line: _Line, given: Region) -> bool:
     return alike and not is_period(line.model, line.sheet, skipped) and line.goes_on(member, given.top - 1)
 
 
-def _remote(line: _Line, given: Region, own: int) -> Region | None:
+def _remote(line: _Line, given: Region) -> Region | None:
     """A range elsewhere should cover its list if it starts where the list starts and covers most of it."""
-    if given.height < LEAST_REMOTE or line.find(given.bottom + 1) is None or own == given.top - 1 > 0:
+    if given.height < LEAST_REMOTE or line.find(given.bottom + 1) is None:
         return None
     member = line.find(given.bottom)
     if member is None or not line.goes_on(member, given.bottom + 1):

@@ -1,36 +1,29 @@
-"""Formulas that only add and subtract cells."""
+"""Formulas that only add cells up."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from ...domains.pattern import Pattern
 from ...formula import ast
 
+SUMS = frozenset(("SUM", "SUBTOTAL"))
 SUBTOTAL_SUMS = (ast.Number(9), ast.Number(109))
 
 
-class Sum(NamedTuple):
-    added: list[ast.Reference]
-    subtracted: list[ast.Reference]
-
-
-def as_sum(tree: ast.Node) -> Sum | None:
-    """None where the formula does anything else."""
-    found = Sum([], [])
-    pending = [(tree, True)]
+def only_adds(pattern: Pattern) -> bool:
+    """Whether a formula is a sum of two cells or more, and nothing else."""
+    if not pattern.functions <= SUMS:
+        return False
+    pending, ends = [pattern.tree], 0
     while pending:
-        node, positive = pending.pop()
-        match node:
-            case ast.Reference():
-                (found.added if positive else found.subtracted).append(node)
-            case ast.Operation(operators, operands) if operators[0] in ("+", "-"):
-                pending += zip(operands, (positive == (sign == "+") for sign in ("+", *operators)), strict=True)
-            case ast.Group(inner) | ast.Unary("+", inner):
-                pending.append((inner, positive))
-            case ast.Call("SUM", arguments):
-                pending += [(argument, positive) for argument in arguments]
-            case ast.Call("SUBTOTAL", (code, *ranges)) if code in SUBTOTAL_SUMS:
-                pending += [(argument, positive) for argument in ranges]
-            case _:
-                return None
-    return found
+        node = pending.pop()
+        if type(node) is ast.Reference:
+            ends += max(len(node.rows), len(node.columns))
+        elif type(node) is ast.Operation and set(node.operators) == {"+"}:
+            pending += node.operands
+        elif type(node) is ast.Call and (node.name == "SUM" or (node.arguments and node.arguments[0] in SUBTOTAL_SUMS)):
+            pending += node.arguments[node.name != "SUM" :]
+        elif type(node) is ast.Group or (type(node) is ast.Unary and node.operator == "+"):
+            pending += ast.children(node)
+        else:
+            return False
+    return ends > 1

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from ...analysis.model import Model
 from ...analysis.program.blocks import rectangles, runs
+from ...analysis.structure import Axis
 from ...domains.pattern import Pattern
 from ...domains.type import number_type
-from ...formula import Region
+from ...formula import Region, ast
 from ...workbook.sheet import NUMBER, UNCALCULATED, Sheet
 from ..scope import Scope
 from .agreement import agreeing_digits
@@ -62,7 +63,7 @@ def overwritten(scope: Scope) -> list[Break]:
 
 
 def _is_overwritten(model: Model, found: Break) -> bool:
-    if not found.enclosed and (found.length > 1 or found.company > 1 or found.before + found.after < END_SUPPORT):
+    if not found.enclosed and (found.length > 1 or found.before + found.after < END_SUPPORT):
         return False
     sheet = model.workbook[found.region.sheet]
     own, beside = (sheet.find(cell.top, cell.left) or 0 for cell in (found.edge, found.neighbour))
@@ -104,8 +105,17 @@ def followers(scope: Scope) -> list[Followers]:
         for region, label in rectangles(sheet, 2 * numbers[teachers] + agreed, teachers >= 0):
             teacher = teachers[sheet.find(region.top, region.left)]
             cell = Region.cell(sheet.name, sheet.rows.item(teacher), sheet.columns.item(teacher))
-            found.append(Followers(region, patterns[label // 2], cell, bool(label % 2)))
+            if _stays_on_sheet(patterns[label // 2], region):
+                found.append(Followers(region, patterns[label // 2], cell, bool(label % 2)))
     return found
+
+
+def _references(pattern: Pattern) -> Iterator[ast.Reference]:
+    return (node for node in ast.walk(pattern.tree or ast.Missing()) if isinstance(node, ast.Reference))
+
+
+def _stays_on_sheet(pattern: Pattern, region: Region) -> bool:
+    return all(min(node.rows[0].at(region.top), node.columns[0].at(region.left)) > 0 for node in _references(pattern))
 
 
 def claimed_cells(scope: Scope, regions: list[Region]) -> defaultdict[str, Indices]:
@@ -123,7 +133,7 @@ def _lessons(lines: Lines, patterns: list[Pattern], replay: Replayer) -> Iterato
     if not len(pupils):
         return
     sheet, cells = lines.sheet, lines.cells[pupils]
-    values, inputs, nonzero = _replayed(sheet, cells, lines.labels[teachers], patterns, replay)
+    values, inputs, copies = _replayed(sheet, cells, lines.labels[teachers], patterns, replay)
     digits = agreeing_digits(sheet.numbers[cells], values)
     tried = np.isfinite(values) & (inputs > 0)
     agrees = tried & (digits >= 0)
@@ -132,8 +142,11 @@ def _lessons(lines: Lines, patterns: list[Pattern], replay: Replayer) -> Iterato
     run, teachers_run = lines.run_numbers[pupils], lines.run_numbers[teachers]
     starts, ends = runs((run[1:] != run[:-1]) | (teachers[1:] != teachers[:-1]))
     beside = (abs(run - teachers_run) == 1) & lines.linked[lines.runs[1][np.minimum(run, teachers_run)]]
-    # A number that equals the one number read shows little: the same figure is often typed twice.
-    weight = np.where(agrees, np.where((nonzero > 1) | beside, digits, digits / 2), 0)
+    # The same figure is often typed twice, so a mere copy counts only beside a formula that copies straight across.
+    labels = lines.labels[teachers]
+    copied = set(labels[agrees & beside & (copies > 0)].tolist())
+    straight = np.isin(labels, [label for label in copied if _reads_straight(patterns[label], lines.axis)])
+    weight = digits * (agrees & ((copies == 0) | (beside & straight)))
     telling = tried & (digits != 0)
     evidence, hits, tries = np.add.reduceat(np.array([weight, agrees & telling, telling]), starts, axis=1)
     needed = np.where(beside[starts], LEAST_DIGITS_BESIDE, LEAST_DIGITS) + (tries - hits)
@@ -145,15 +158,22 @@ def _lessons(lines: Lines, patterns: list[Pattern], replay: Replayer) -> Iterato
         yield cells[chosen], lines.cells[teachers[chosen]], agrees[chosen]
 
 
+def _reads_straight(pattern: Pattern, axis: Axis) -> bool:
+    """Whether a formula filled along an axis reads only what is level with it, on its own sheet."""
+    return all(
+        node.prefix is None and set(node.rows if axis is Axis.DOWN else node.columns) == {(0, False)}
+        for node in _references(pattern)
+    )
+
+
 def _pairs(lines: Lines) -> tuple[Indices, Indices]:
-    """Each typed number with the nearest formula before it that could be filled over it, and then with that after."""
+    """Each typed number with the nearest formula on each side that could be filled over it."""
     typed = (lines.labels == TYPED).nonzero()[0]
     filled = lines.crossing.nonzero()[0]
     if not len(typed) or not len(filled):
         return typed[:0], typed[:0]
     following = filled.searchsorted(typed)
-    pupils = np.concatenate((typed, typed))
-    teachers = filled[np.concatenate((following - 1, following % len(filled)))]
+    pupils, teachers = np.tile(typed, 2), filled[np.concatenate((following - 1, following % len(filled)))]
     headings = np.cumsum(lines.labels == WORDS)
     kept = (lines.lines[pupils] == lines.lines[teachers]) & (
         abs(headings[pupils] - headings[teachers]) <= MOST_HEADINGS
