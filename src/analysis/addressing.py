@@ -20,8 +20,7 @@ def find_region(program: Program, ref: str | Region) -> Region:
         return ref._replace(sheet=sheet_named(program, ref.sheet))
     qualifier, _, address = ref.strip().removeprefix("=").rpartition("!")
     unquoted = qualifier[1:-1].replace("''", "'") if qualifier.startswith("'") else qualifier
-    visible = [sheet.name for sheet in workbook.sheets if not sheet.hidden]
-    home = sheet_named(program, unquoted) if qualifier else visible[0] if len(visible) == 1 else None
+    home = sheet_named(program, unquoted) if qualifier else _only_sheet(program)
     try:
         region = Region.from_a1(home or "", address)
     except ValueError:
@@ -44,6 +43,11 @@ def sheet_named(program: Program, name: str) -> str:
     if sheet is None:
         raise AddressError(f"there is no sheet {name!r}; {_sheets(program)}")
     return sheet.name
+
+
+def _only_sheet(program: Program) -> str | None:
+    visible = [sheet.name for sheet in program.workbook.sheets if not sheet.hidden]
+    return visible[0] if len(visible) == 1 else None
 
 
 def _sheets(program: Program) -> str:

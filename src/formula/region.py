@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 MAX_ROW = 1_048_576
 MAX_COLUMN = 16_384
 
 _BARE_SHEET = re.compile(r"(?![A-Z]{1,3}\d+$|(?:R\d*)?(?:C\d*)?$|TRUE$|FALSE$)[^\W\d][\w.]*", re.IGNORECASE)
-_CORNER = re.compile(r"\$?([A-Za-z]{1,3})?\$?([0-9]{1,7})?")
+_CORNER = r"\$?([A-Za-z]{1,3})?\$?([0-9]{1,7})?"
+_RANGE = re.compile(rf"\s*{_CORNER}(?::(?=.){_CORNER})?\s*")
 
 
 @cache
@@ -26,6 +27,7 @@ def column_number(letters: str) -> int:
     return column_number(letters[:-1]) * 26 + (ord(letters[-1]) & 31) if letters else 0
 
 
+@lru_cache(maxsize=1024)
 def quote_sheet(name: str) -> str:
     """A sheet's name as it stands before the `!`."""
     return name if _BARE_SHEET.fullmatch(name) else "'" + name.replace("'", "''") + "'"
@@ -54,15 +56,15 @@ class Region(NamedTuple):
     @classmethod
     def from_a1(cls, sheet: str, text: str) -> Region:
         """Read `B2`, `B2:C9`, `B:C` or `2:9`. Raises ValueError on anything else."""
-        corners = [_CORNER.fullmatch(corner) for corner in text.strip().split(":")]
-        if len(corners) <= 2 and corners[0] and corners[-1]:
-            (left, top), (right, bottom) = corners[0].groups(), corners[-1].groups()
-            alike = bool(left) == bool(right) and bool(top) == bool(bottom)
-            if alike and ((left and top) or (len(corners) == 2 and (left or top))):
-                rows = sorted((int(top), int(bottom))) if top else [1, MAX_ROW]
-                columns = sorted((column_number(left), column_number(right))) if left else [1, MAX_COLUMN]
-                if rows[0] >= 1 and rows[1] <= MAX_ROW and columns[1] <= MAX_COLUMN:
-                    return cls(sheet, rows[0], columns[0], rows[1], columns[1])
+        if match := _RANGE.fullmatch(text):
+            left, top, right, bottom = match.groups()
+            if right is bottom is None and left and top:
+                right, bottom = left, top
+            if (left or top) and bool(left) == bool(right) and bool(top) == bool(bottom):
+                top, bottom = sorted((int(top), int(bottom))) if top else (1, MAX_ROW)
+                left, right = sorted((column_number(left), column_number(right))) if left else (1, MAX_COLUMN)
+                if top >= 1 and bottom <= MAX_ROW and right <= MAX_COLUMN:
+                    return cls(sheet, top, left, bottom, right)
         raise ValueError(f"{text!r} is not an A1 range")
 
     @property

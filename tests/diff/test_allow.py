@@ -4,7 +4,7 @@ import pytest
 import sheetlattice
 from books import book
 from diff.edit_scripts import ledger, model, renamed, reordered, restructured
-from sheetlattice.verify.diff import compare
+from sheetlattice.verify.diff import Diff
 
 OLD = ledger(12)
 NOTED = OLD | {"Orders": OLD["Orders"] | {(6, 8): "a note beside the table"}}
@@ -12,7 +12,7 @@ MOVE = [(range(4, 5), range(10, 11))]
 
 
 def outside(old, new, *allow):
-    diff = compare(model(old), model(new), allow)
+    diff = Diff(model(old), model(new), allow)
     return [(change.kind.value, *map(str, diff.beyond(change))) for change in diff.outside]
 
 

@@ -6,7 +6,7 @@ import pytest
 import sheetlattice
 from books import book
 from diff.edit_scripts import ledger, model, renamed, reordered, restructured
-from sheetlattice.verify.diff import compare
+from sheetlattice.verify.diff import Diff
 
 ORDERS = ledger(12)
 
@@ -37,12 +37,12 @@ def column(values):
     ],
 )
 def test_references_that_excel_adjusts_are_no_changes(axis, edit, expected):
-    assert brief(compare(model(ORDERS), model(restructured(ORDERS, "Orders", axis, **edit)))) == [expected]
+    assert brief(Diff(model(ORDERS), model(restructured(ORDERS, "Orders", axis, **edit)))) == [expected]
 
 
 def test_a_renamed_sheet_is_one_change():
     new = renamed(ORDERS, "Orders", "Sales")
-    assert [change.message for change in compare(model(ORDERS), model(new)).changes] == [
+    assert [change.message for change in Diff(model(ORDERS), model(new)).changes] == [
         'sheet "Orders" renamed to "Sales"'
     ]
 
@@ -50,7 +50,7 @@ def test_a_renamed_sheet_is_one_change():
 def test_sheets_of_any_size_are_recognised_when_renamed_together():
     contents = [column(range(1, 30_000))["S"], {(1, 1): 0}, {}]
     old, new = (model(dict(zip(names, contents, strict=True))) for names in ("ABC", "XYZ"))
-    assert [change.kind for change in compare(old, new).changes] == ["sheet renamed"] * 3
+    assert [change.kind for change in Diff(old, new).changes] == ["sheet renamed"] * 3
 
 
 def test_a_reference_that_was_left_behind_is_a_change():
@@ -63,7 +63,7 @@ def test_a_reference_that_was_left_behind_is_a_change():
 
 def test_a_formula_broken_by_a_deletion_is_a_change():
     new = restructured(ORDERS, "Orders", 1, deleted=[2])
-    deletion, broken = compare(model(ORDERS), model(new)).changes
+    deletion, broken = Diff(model(ORDERS), model(new)).changes
     assert deletion.kind == "columns deleted"
     assert "=B2*C2 -> =#REF!*B2" in broken.message
 
@@ -123,9 +123,9 @@ def test_a_sort_is_one_change_and_hides_no_edit():
     old = ledger(60)
     rows = list(range(2, 62))
     new = reordered(old, "Orders", range(1, 6), dict(zip(rows, random.Random(0).sample(rows, 60), strict=True)))
-    assert [change.kind for change in compare(model(old), model(new)).changes] == ["rows reordered"]
+    assert [change.kind for change in Diff(model(old), model(new)).changes] == ["rows reordered"]
     new["Orders"][30, 3] = 0.25
-    _, edit = compare(model(old), model(new)).changes
+    _, edit = Diff(model(old), model(new)).changes
     assert (edit.kind, str(edit.new)) == ("value changed", "Orders!C30")
     assert old["Orders"][edit.old.top, 1] == new["Orders"][30, 1]
 
@@ -133,13 +133,13 @@ def test_a_sort_is_one_change_and_hides_no_edit():
 @pytest.mark.parametrize("values", [[1, 2, 3] * 400, random.Random(0).choices([0, 1], k=1200)])
 def test_rows_that_repeat(values):
     new = [*values[:200], 7, *values[200:600], *values[601:900], 8, *values[901:]]
-    kinds = [change.kind.value for change in compare(model(column(values)), model(column(new))).changes]
+    kinds = [change.kind.value for change in Diff(model(column(values)), model(column(new))).changes]
     assert sorted(kinds) == ["rows deleted", "rows inserted", "value changed"]
 
 
 def test_edits_scattered_down_a_column_are_one_change():
     new = column(value + 0.5 * (value % 3 == 0) for value in range(300))
-    (change,) = compare(model(column(range(300))), model(new)).changes
+    (change,) = Diff(model(column(range(300))), model(new)).changes
     assert sum(part.size for part in change.written) == 100
 
 

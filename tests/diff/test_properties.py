@@ -6,7 +6,7 @@ from diff.edit_scripts import EDITS, applied, edited, ledger, model, typed, with
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sheetlattice import Region
-from sheetlattice.verify.diff import compare
+from sheetlattice.verify.diff import Diff
 
 QUICK = settings(max_examples=80, deadline=None, derandomize=True, database=None)
 ALL_EDITS = (*EDITS, "sort", "add sheet", "last sheet first")
@@ -21,7 +21,7 @@ def after(workbook, script, seed):
 
 
 def changes(old, new):
-    return compare(model(old), model(new)).changes
+    return Diff(model(old), model(new)).changes
 
 
 @QUICK
@@ -59,7 +59,7 @@ def test_what_passes_leaves_every_value_outside_the_allowed_range_in_order(scrip
     old = ledger(12)
     new = after(old, script, seed)
     allowed = Region("Orders", top, 1, top + 7, 16_384 if whole_rows else 3)
-    if compare(model(old), model(new), allow=[allowed]).outside:
+    if Diff(model(old), model(new), allow=[allowed]).outside:
         return
 
     def values(cells):

@@ -1,6 +1,6 @@
 """What changed between two versions of a workbook, as a person would say it."""
 
 from .change import Change, Kind
-from .result import Diff, compare
+from .result import Diff
 
-__all__ = ["Change", "Diff", "Kind", "compare"]
+__all__ = ["Change", "Diff", "Kind"]

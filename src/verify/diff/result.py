@@ -1,4 +1,4 @@
-"""`compare`, and the `Diff` that it returns."""
+"""The `Diff` of two workbooks."""
 
 from __future__ import annotations
 
@@ -17,15 +17,12 @@ from .outputs import Outputs
 
 
 @room()
-def compare(old: Model, new: Model, allow: Sequence[str | Region] = ()) -> Diff:
-    """What changed from one version to the next. `allow` is where edits were expected, in the old coordinates."""
-    comparison = Comparison(old, new)
-    return Diff(comparison, allowed_regions(comparison, [allow] if isinstance(allow, str | Region) else allow))
-
-
 class Diff:
-    def __init__(self, comparison: Comparison, allowed: list[Region]) -> None:
-        self._comparison = comparison
+    """What changed from one version to the next. `allow` is where edits were expected, in the old coordinates."""
+
+    def __init__(self, old: Model, new: Model, allow: Sequence[str | Region] = ()) -> None:
+        self._comparison = comparison = Comparison(old, new)
+        allowed = allowed_regions(comparison, [allow] if isinstance(allow, str | Region) else allow)
         self._outputs = Outputs(comparison)
         self.allowed = allowed
         self.changes = comparison.changes
