@@ -4,6 +4,7 @@ import pytest
 from books import book
 from sheetlattice import ErrorValue, Region, analyze
 from sheetlattice.verify.calc import CalcUnavailable, compute, computed_values
+from sheetlattice.verify.calc.departures import DEPARTURES, departures_of
 from sheetlattice.verify.calc.library import library
 
 
@@ -43,6 +44,8 @@ DATA = {"A1": [1, 2, 3], "B1": ["x", "'5", True]}
         ("=Nameless", ErrorValue.NAME),
         ("=D2+1", None),
         ("=RAND()", None),
+        ("=ROUND(1,1E200)", None),
+        ('=REPT(REPT("ab",1000),1000)', None),
         ("=[1]Other!A1", None),
         ("=MYMACRO(1)", None),
         ("=COUNTBLANK(A:A)", None),
@@ -74,7 +77,21 @@ def test_work_is_capped():
     assert 0 < len(values({"A1": 0, "A2:A500": "=A1+1"}, "A2:A500", most_work=2000)) < 100
 
 
-def test_only_uncalculated_cells_that_excel_could_give():
+@pytest.mark.parametrize("departure", DEPARTURES, ids=lambda departure: departure.example)
+def test_each_departure_is_real_and_withheld(departure, monkeypatch):
+    cells = {"A2": "'5", "A3": True, "D1": departure.example}
+    monkeypatch.setattr("sheetlattice.verify.calc.library.departures_of", lambda _: [])
+    found = values(cells, "D1")["D1"]
+    assert (type(found), found) != (type(departure.excel), departure.excel)
+    monkeypatch.setattr(
+        "sheetlattice.verify.calc.library.departures_of",
+        lambda name: [departure] if departure in departures_of(name) else [],
+    )
+    assert values(cells, "D1") == {}
+
+
+def test_only_uncalculated_cells_that_excel_could_give(monkeypatch):
+    monkeypatch.setattr("sheetlattice.verify.calc.library.departures_of", lambda _: [])
     cells = {"A1": 1e200, "B1:B2": "=1+1", "B3": "=A1^2", "B4": "=ISERROR(B3)"}
     model = analyze(book({"S": cells}, results={"B1": 2})).model
     assert compute(model, [at("B3")]) == {at("B3"): ErrorValue.VALUE}  # Excel gives #NUM!

@@ -104,7 +104,7 @@ class Walk:
             if role.single or role is Role.BRANCH:
                 arguments.append(self.single(given, array))
                 continue
-            found = self.operand(given, array or role is Role.ARRAY or role is Role.TABLE)
+            found = self.operand(given, array or role in (Role.ARRAY, Role.ELEMENTS, Role.TABLE))
             if node.name in RESIZING and place == 2 and isinstance(found, Region):
                 found = self._moved(found, 0, 0, *self._shape(node.arguments[0]))
             if isinstance(found, Region):
@@ -121,6 +121,19 @@ class Walk:
             return self._apply("IF", [test, *(self.single(branch, True) for branch in branches)])
         taken = self._apply("IF", [test, 0.0, 1.0])
         return self.operand(branches[int(taken)], array) if isinstance(taken, float) else taken
+
+    def _choose(self, node: ast.Call, array: bool) -> Operand:
+        index, branches = self.single(node.arguments[0], array), node.arguments[1:]
+        if isinstance(index, np.ndarray):
+            return self._apply("CHOOSE", [index, *(self.single(branch, True) for branch in branches)])
+        taken = self._apply("CHOOSE", [index, *map(float, range(len(branches)))])
+        return self.operand(branches[int(taken)], array) if isinstance(taken, float) else taken
+
+    def _catch(self, node: ast.Call, array: bool) -> Operand:
+        tried = self.single(node.arguments[0], array)
+        wanted = isinstance(tried, np.ndarray) or tried is ErrorValue.NA
+        wanted = wanted or (node.name == "IFERROR" and isinstance(tried, ErrorValue))
+        return self._apply(node.name, [tried, self.single(node.arguments[1], array) if wanted else 0.0])
 
     def _let(self, node: ast.Call, array: bool) -> Operand:
         outer = self.scope
@@ -255,6 +268,8 @@ def _without_text(grid: Grid) -> Grid:
 
 _FORMS: dict[str, Callable[[Walk, ast.Call, bool], Operand]] = {
     "IF": Walk._if,
+    "CHOOSE": Walk._choose,
+    **dict.fromkeys(("IFERROR", "IFNA"), Walk._catch),
     "LET": Walk._let,
     "INDEX": Walk._index,
     "OFFSET": Walk._offset,
@@ -262,4 +277,4 @@ _FORMS: dict[str, Callable[[Walk, ast.Call, bool], Operand]] = {
     **dict.fromkeys(("ROW", "COLUMN"), Walk._position),
     **dict.fromkeys(("ROWS", "COLUMNS"), Walk._extent),
 }
-"""The functions that choose or describe a place."""
+"""The functions that leave an argument unread, or choose or describe a place."""
