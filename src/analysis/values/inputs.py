@@ -26,6 +26,11 @@ from .added import Added
 
 # What tells one segment of constants from the next. An error is `_ERROR` plus its index.
 _OTHER, _NEGATIVE, _ZERO, _POSITIVE, _TEXT, _BOOLEAN, _UNREAD, _ERROR = range(8)
+_SORT_OF_KIND = bytes(
+    {NUMBER: _ZERO, TEXT: _TEXT, BOOLEAN: _BOOLEAN, ERROR: _ERROR}.get(kind, _UNREAD) for kind in range(256)
+)
+
+_MOST_RUNS = 1024  # of one sort in a line; no block is cut that often, so they are not worth listing
 
 _SHORT = 48  # for fewer numbers than this, Python's min and max beat NumPy's
 
@@ -98,6 +103,9 @@ class InputCells:
             order = places.argsort(kind="stable")
             sorts, lines, places = sorts[order], places[order], lines[order]
         first, last = runs((places[1:] - places[:-1] != 1) | (sorts[1:] != sorts[:-1]) | (lines[1:] != lines[:-1]))
+        if len(first) > _MOST_RUNS:
+            rare = np.bincount(sorts[first])[sorts[first]] <= _MOST_RUNS * (region.width if down else region.height)
+            first, last = first[rare], last[rare]
         spans = dict.fromkeys(zip(places[first].tolist(), places[last].tolist(), sorts[first].tolist(), strict=True))
         return found + [Stretch(start, end, -sort) for start, end, sort in spans if sort != _OTHER]
 
@@ -110,9 +118,12 @@ class InputCells:
         sorts = self._sorts.get(sheet.name)
         if sorts is None:
             kinds, numbers = sheet.kinds, sheet.numbers
-            signs = _ZERO if self.typed else _ZERO + np.sign(numbers) * (abs(numbers) >= interval.SMALLEST)
-            cases = [sheet.formulas != CONSTANT, kinds == NUMBER, kinds == TEXT, kinds == BOOLEAN, kinds == ERROR]
-            sorts = np.select(cases, [_OTHER, signs, _TEXT, _BOOLEAN, _ERROR + numbers], _UNREAD).astype(np.uint8)
+            sorts = np.frombuffer(bytearray(kinds).translate(_SORT_OF_KIND), dtype=np.uint8)
+            if not self.typed:
+                sorts += (kinds == NUMBER) & (numbers >= interval.SMALLEST)
+                sorts -= (kinds == NUMBER) & (numbers <= -interval.SMALLEST)
+            sorts[kinds == ERROR] += numbers[kinds == ERROR].astype(np.uint8)
+            sorts *= sheet.formulas == CONSTANT  # the others become _OTHER
             for region, _ in self._assumed.get(sheet.name, ()):
                 sorts[sheet.select(region)] = _OTHER
             self._sorts[sheet.name] = sorts
