@@ -79,6 +79,8 @@ def _held(explanation: Explanation, step: Step) -> str:
         return f": {step.holds} on a hidden sheet"
     if step.holds is Holding.EMPTY:
         return ": empty"
+    if step.holds is Holding.CONSTANTS and step.regions[0].height > 1 and step.regions[0].width > 1:
+        return ": inputs"  # the corners of a table say nothing of it
     values = [show_value(*sample, explanation.date1904, DIGITS, LONGEST_TEXT) for sample in step.saved]
     shown = " .. ".join(values) or f"uncalculated, {step.value}"
     return f": input {shown}" if step.holds is Holding.CONSTANTS else f" -> {shown}"

@@ -11,14 +11,15 @@ from ...analysis.model import Model
 from ...analysis.room import room
 from ...domains import kinds as k
 from ...formula import MAX_COLUMN, MAX_ROW, Region
-from ...smells import Finding, Scope, Settings, Severity, lint
+from ...smells import Category, Finding, Scope, Settings, Severity, lint
+from ...smells.evidence.spans import LOOKUPS
 from ..hidden import withheld_sheets
 from .edited import Edited
 from .hazards import HAZARDS
 from .proposal import proposed_source
 
-NOT_RUN = ("style", "stale-result")
-"""Style is measured over whole workbooks, and saved results are bound to be stale after an edit."""
+NOT_RUN = ("style", "stale-result", "constant-over-formula", "missing-formula", "typed-total", "number-as-text")
+"""Style is measured over whole workbooks, saved results go stale with any edit, and the rest judge other cells."""
 
 
 class Effect(NamedTuple):
@@ -69,7 +70,9 @@ def check(
     edited = Edited(model, region, source)
     settings = settings or Settings()
     reveal = {sheet.name for sheet in model.workbook.sheets} - withheld | set(settings.reveal)
-    settings = replace(settings, ignore=(*settings.ignore, *NOT_RUN), reveal=reveal)
+    searches = edited.block.pattern and not LOOKUPS.isdisjoint(edited.block.pattern.functions)
+    skipped = NOT_RUN if searches else (*NOT_RUN, "mismatched-key")  # which surveys every lookup of the workbook
+    settings = replace(settings, ignore=(*settings.ignore, *skipped), reveal=reveal)
     scope = Scope(edited, [region], reveal)
     own = [finding for hazard in HAZARDS for finding in hazard(edited, scope)]
     said = {(finding.rule, finding.region) for finding in own}
@@ -91,16 +94,28 @@ def check(
 def _added(edited: Edited, settings: Settings) -> list[Finding]:
     """A new cell can also leave a neighbour the odd one out, or a total next to it short."""
     region = edited.block.region
-    sheet, top, left, bottom, right = region
-    around = Region(sheet, max(top - 1, 1), max(left - 1, 1), min(bottom + 1, MAX_ROW), min(right + 1, MAX_COLUMN))
-    after = lint(edited, settings, within=[around])
+    after = _lint(edited, region, settings)
     outside = [found for found in after if not found.region.overlaps(region)]
     if not outside:
         return after
     rules = sorted({found.rule for found in outside})
-    before = lint(edited.original, replace(settings, select=rules), within=[around])
+    before = _lint(edited.original, region, replace(settings, select=rules))
     old = [new for new in outside if any(f.rule == new.rule and f.region.overlaps(new.region) for f in before)]
     return [found for found in after if found not in old]
+
+
+def _lint(model: Model, region: Region, settings: Settings) -> list[Finding]:
+    """The range is one pattern, so the rules that compare neighbours need look only round its two ends."""
+    sheet, top, left, bottom, right = region
+    corners = [
+        Region(sheet, max(row - 1, 1), max(column - 1, 1), min(row + 1, MAX_ROW), min(column + 1, MAX_COLUMN))
+        for row, column in {(top, left): None, (bottom, right): None}
+    ]
+    rules = settings.rules()
+    comparing = [rule.name for rule in rules if rule.category is Category.CONSISTENCY]
+    others = [rule.name for rule in rules if rule.name not in comparing]
+    found = lint(model, replace(settings, select=comparing), within=corners)
+    return found + lint(model, replace(settings, select=others), within=[region])
 
 
 def _effects(edited: Edited, others: list[Region]) -> Iterator[Effect]:

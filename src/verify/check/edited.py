@@ -27,7 +27,9 @@ class Edited(Model):
 
     def __init__(self, original: Model, region: Region, source: Source) -> None:
         self.original, self.domains, self.admitted = original, (), original.admitted
-        self.arrays = [block for block in original.program.blocks_in(region) if block.spans]
+        met = original.program.blocks_in(region)
+        self._rests = {Block(rest, b.pattern): b for b in met if not b.spans for rest in b.region.without(region)}
+        self.arrays = [block for block in met if block.spans]
         """The array formulas that the edit meets. They go as a whole."""
         self.cleared = [region, *(block.region for block in self.arrays)]
         old = original.workbook[region.sheet]
@@ -63,12 +65,10 @@ class Edited(Model):
         return self.original.dependents.reach(self.cleared)
 
     def _blocks(self) -> list[Block]:
-        region, program = self.block.region, self.original.program
-        met = program.blocks_in(region)
-        rests = [Block(rest, b.pattern) for b in met if not b.spans for rest in b.region.without(region)]
-        gone = set(met)
+        program = self.original.program
+        gone = set(program.blocks_in(self.block.region))
         tabs = {sheet.name: place for place, sheet in enumerate(self.workbook.sheets)}
-        blocks = [*(block for block in program.blocks if block not in gone), *rests, self.block]
+        blocks = [*(block for block in program.blocks if block not in gone), *self._rests, self.block]
         return sorted(blocks, key=lambda block: (tabs[block.region.sheet], block.region))
 
     def _solved_again(self, before: Values) -> Values:
@@ -76,6 +76,10 @@ class Edited(Model):
         if before is not self.original.values:  # computed references may lead elsewhere under other inputs
             reached = Dependents(Links(before.program, lambda: before)).reach(self.cleared)
         known = {b: before.segments(b) for b in self.program.blocks if b in before.solved and b not in reached}
+        for rest, whole in self._rests.items():
+            if whole not in reached and whole not in before.computed:
+                parts = ((part.region.intersection(rest.region), part) for part in before.segments(whole))
+                known[rest] = [part._replace(region=region) for region, part in parts if region]
         values = self.solve(before.admitted, known=known)
         values.computed |= {block: found for block, found in before.computed.items() if block in known}
         changed = [*self.cleared, *(region for regions in reached.values() for region in regions)]

@@ -31,6 +31,8 @@ class Node:
     repeated: bool = False
     circular: bool = False
     unresolved: bool = False
+    sure: bool = True
+    """Whether every link from the root to it is certain."""
     branches: int = 0
 
     def path(self) -> Iterator[Node]:
@@ -100,15 +102,16 @@ class Walk:
             loop = _loop(found, parent) if seen and parent else []
             fresh = difference(found.region, [other.region for other in met])
             circular = bool(loop) and found.region.size == 1 and loop[-1].parts == [found._replace(source=None)]
-            if not fresh and not circular and (not found.certain or any(other.certain for other in met)):
-                continue
+            sure = parent is None or parent.sure
+            if not fresh and not circular and (not (sure and found.certain) or any(other.certain for other in met)):
+                continue  # a cell is named twice only to say that it is read for certain after all
             part = _unrolled(found, loop) if fresh and loop else found
             regions = difference(part.region, [other.region for other in seen]) if fresh else [part.region]
             kept = [part._replace(region=region) for region in regions]
-            seen += kept
+            seen += kept if sure else [one._replace(certain=False) for one in kept]
             flags = part is not found, not fresh, circular
             key = part.block.pattern if part.block else part.source, part.region.sheet, part.certain, flags
-            nodes.setdefault(key, Node([], parent, *flags)).parts += kept
+            nodes.setdefault(key, Node([], parent, *flags, sure=sure and part.certain)).parts += kept
         return list(nodes.values())
 
 

@@ -103,7 +103,7 @@ def _property(assertion: ValueAssertion, world: World) -> Verdict:
 
 def _independence(assertion: IndependentOf, world: World, source: Region) -> Verdict:
     verdict = Verdict(assertion, world.region, Outcome.UNKNOWN)
-    reached, obstacles = world.reached([source]), list(world.obstacles())
+    reached, obstacles = world.reached([source]), list(world.obstacles(source))
     if not reached and not obstacles:
         return replace(verdict, outcome=Outcome.PROVED, provisos=(AS_SAVED,))
     search = Search(world, _relevant(world))

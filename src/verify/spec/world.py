@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import islice
 
 from ...analysis.admitted import Admitted
 from ...analysis.dependents import Dependents
 from ...analysis.links import Links
 from ...analysis.model import Model
+from ...analysis.program import Block
+from ...domains import kinds as k
 from ...domains import value as v
 from ...domains.region import union
-from ...formula import Region
+from ...formula import MAX_COLUMN, MAX_ROW, Region
+from ...workbook.sheet import Entry
 from .verdicts import Inputs
 
 STEPWISE_CELLS = 20_000
@@ -53,7 +57,7 @@ class World:
         found = (part.cells for parts in self.values.computed.values() for part in parts if part.anywhere)
         return [region for region in found if self.reached([region])]
 
-    def obstacles(self) -> Iterator[str]:
+    def obstacles(self, *varied: Region) -> Iterator[str]:
         """What stands in the way of any proof. With iteration off, Excel leaves all that follows a cycle stale."""
         for cycle in () if self.model.workbook.iterative else self.values.cycles:
             if self.reached(cycle.regions):
@@ -61,3 +65,19 @@ class World:
                 yield f"it depends on {kind} at {min(cycle.regions)}, which has no result"
         for region in self.unresolved[:1]:
             yield f"it depends on {region}, which may read any cell, itself included"
+        for block, blank in islice(self._spills(varied), 1):
+            yield f"it depends on blanks in {blank}, into which {block} may spill for other inputs"
+
+    def _spills(self, varied: Collection[Region]) -> Iterator[tuple[Block, Region]]:
+        """The analysis gives a dynamic array its saved extent. Other inputs can make it cover cells that are empty."""
+        program = self.model.program
+        if dynamic := [block for block in program.blocks if block.pattern and block.pattern.entry is Entry.DYNAMIC]:
+            free, assumed = self.reach(varied), [region for region, _ in self.admitted.assumptions]
+            moved = [*free, *self.reach(assumed)]
+            for block in dynamic:
+                grows = block.spans and any(map(block.region.overlaps, free))
+                if grows or (any(map(block.region.overlaps, moved)) and self.values.of(block.region).kinds & k.SPILL):
+                    for read in self.reads_in(block.region._replace(bottom=MAX_ROW, right=MAX_COLUMN)):
+                        for part in read.without(block.region):
+                            if self.values.of(part).kinds & k.BLANK and self.reached([part]):
+                                yield block, part
