@@ -16,10 +16,10 @@ from .findings import unmatched_findings
 from .outputs import Outputs
 
 
-@room()
 class Diff:
     """What changed from one version to the next. `allow` is where edits were expected, in the old coordinates."""
 
+    @room()
     def __init__(self, old: Model, new: Model, allow: Sequence[str | Region] = ()) -> None:
         self._comparison = comparison = Comparison(old, new)
         allowed = allowed_regions(comparison, [allow] if isinstance(allow, str | Region) else allow)
