@@ -65,6 +65,8 @@ class Value(NamedTuple):
         if kept == self.kinds:
             return self
         kinds, numbers, texts, reasons, facts = self
+        if not kept & k.PROPER:
+            facts = None  # or the errors of a condition would lend its unit to the branches
         if not kept & k.CARRIED:
             reasons = ()
         elif kinds & k.CARRIED & ~kept:
