@@ -111,9 +111,9 @@ def _terms(parts: Inventory) -> list[tuple[Sequence[ast.Node], int]]:
 def _units_on(model: Model, name: str) -> set[str]:
     """Every unit that some format or short text of a sheet states."""
     sheet = model.workbook[name]
-    texts = (sheet.strings[at] for at in np.bincount(sheet.numbers[sheet.kinds == TEXT].astype(int)).nonzero()[0])
+    texts = (sheet.strings[int(at)] for at in np.bincount(sheet.numbers[sheet.kinds == TEXT].astype(int)).nonzero()[0])
     units = {stated_unit("General", text) for text in texts if len(text) <= LONGEST_TEXT}
-    formats = {model.workbook.styles[style].number_format for style in np.bincount(sheet.styles).nonzero()[0]}
+    formats = {model.workbook.styles[int(at)].number_format for at in np.bincount(sheet.styles).nonzero()[0]}
     return set(filter(None, units | {stated_unit(number_format, None) for number_format in formats})) - {PLAIN}
 
 
