@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -12,8 +11,14 @@ from ...formula import Region, ast
 from ..program import Block
 from .store import Store
 
-MOST_SEGMENTS = 32
+MOST_SEGMENTS = 64
 """Pieces into which changing inputs may cut a block. Past that, the commonest changes are ignored first."""
+
+SHARED_SEGMENTS = 2000
+FEWEST_SEGMENTS = 4
+CELLS_TO_A_SEGMENT = 256
+"""In a workbook of many blocks each gets its share of `SHARED_SEGMENTS`, so that the work stays in step with their
+number. It always gets enough to set one stray apart, and a long block gets one for so many cells."""
 
 MOST_ADDRESSES = 1024
 """Pieces into which a block may be cut so that each computes one address."""
@@ -32,8 +37,10 @@ def pieces(store: Store, block: Block, part: Region) -> list[Region]:
             range(part.top, part.bottom + 1) if by_row else (),
             range(part.left, part.right + 1) if by_column else (),
         )
-    rows = changes(store, block, part, True, MOST_SEGMENTS)
-    columns = changes(store, block, part, False, MOST_SEGMENTS // (len(rows) + 1))
+    share = max(FEWEST_SEGMENTS, SHARED_SEGMENTS // len(store.program.blocks), part.size // CELLS_TO_A_SEGMENT)
+    most = min(MOST_SEGMENTS, share)
+    rows = changes(store, block, part, True, most)
+    columns = changes(store, block, part, False, most // (len(rows) + 1))
     return grid(part, rows, columns) if rows or columns else [part]
 
 
@@ -46,7 +53,9 @@ def changes(store: Store, block: Block, part: Region, down: bool, most: int) -> 
     for read in store.program.precedents(block).reads:
         offsets = {end.number for end in (read.rows if down else read.columns) if not end.fixed}
         stretches = store.stretches(read.over(part), down) if offsets else ()
-        counts = Counter([stretch.sort for stretch in stretches]) if stretches else {}
+        counts: dict[int, int] = {}
+        for _, _, sort in stretches:
+            counts[sort] = counts.get(sort, 0) + 1
         for start, end, sort in stretches:
             for offset in offsets:
                 for line in (start - offset, end + 1 - offset):
