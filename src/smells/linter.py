@@ -31,10 +31,13 @@ def lint(model: Model, settings: Settings | None = None, *, within: Iterable[Reg
 def _most_specific(found: list[tuple[Rule, Violation]]) -> list[tuple[Rule, Violation]]:
     """Without what a general rule says of the same cells as another rule of its category."""
     explained: defaultdict[str, set[Region]] = defaultdict(set)
-    for rule, violation in found:
-        if not rule.general and (violation.severity or rule.severity).fails:
-            explained[rule.category].add(violation.region)
-    return [(rule, said) for rule, said in found if not (rule.general and said.region in explained[rule.category])]
+    kept = []
+    for rule, violation in sorted(found, key=lambda pair: pair[0].general):
+        if not (rule.general and violation.region in explained[rule.category]):
+            kept.append((rule, violation))
+            if (violation.severity or rule.severity).fails:
+                explained[rule.category].add(violation.region)
+    return kept
 
 
 def _finding(scope: Scope, settings: Settings, rule: Rule, violation: Violation) -> Finding:

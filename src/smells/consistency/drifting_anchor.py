@@ -3,9 +3,10 @@
 The first cell is right, which is the one that gets checked. Further on, a lookup table or the range of a total has
 slid off its data, or a rate has slid onto blank cells.
 
-A range drifts if it covers its list to the end in the first cell, and then moves along that list. A single cell
-drifts if it is a factor or a divisor, holds a number for the first cell, and is blank for most of the others while
-their other inputs are there. Moving windows do not start at the end of their list, and are left alone.
+A range drifts if it covers its list to the end in the first cell, and then moves along that list, or
+if it starts level with an anchored range. A single cell drifts if the first formula finds a parameter or a heading
+there and the others do not, though their other inputs are there. Moving windows do not start at the end of their
+list, and are left alone.
 
 ## Example
 
@@ -44,6 +45,8 @@ from ..wording import seen_from
 LEAST_CELLS = 3
 """With fewer cells in a block or a range, one blank says too little."""
 
+_STEP = {Axis.DOWN: (1, 0), Axis.ACROSS: (0, 1)}
+
 
 class DriftingAnchor(Rule):
     category = Category.CONSISTENCY
@@ -56,7 +59,7 @@ class DriftingAnchor(Rule):
                     drifting.setdefault(span.block, []).append((span.node, span.read, axis))
         for block in scope.blocks:
             for axis in _axes(block, LEAST_CELLS):
-                for node, read in _drifting_cells(scope.model, block, axis):
+                for node, read in _drifting_reads(scope.model, block, axis):
                     drifting.setdefault(block, []).append((node, read, axis))
         for block, found in drifting.items():
             home, (_, read, axis) = block.region, found[0]
@@ -101,8 +104,6 @@ def _range_drifts(model: Model, span: Span, axis: Axis) -> bool:
     searched = span.call.name in LOOKUPS
     if not _slides(span.read, axis) or given.height < (2 if searched else LEAST_CELLS):
         return False
-    if _beside_anchored(model, span, axis):
-        return True
     before, first, second, beyond = (
         axis.upright(Region.cell(given.sheet, place, given.left))
         for place in (given.top - 1, given.top, given.top + 1, given.bottom + 1)
@@ -116,49 +117,57 @@ def _range_drifts(model: Model, span: Span, axis: Axis) -> bool:
     return not searched and bool(model.program.blocks_in(beyond)) and _is_total(model, beyond, axis, span)
 
 
-def _beside_anchored(model: Model, span: Span, axis: Axis) -> bool:
-    """Whether the formula has an anchored range over the same rows."""
-    given, first = axis.upright(span.region), span.block.region.first
-    anchored = (
-        read for read in model.program.precedents(span.block).reads if all(end.fixed for end in _ends(read, axis))
-    )
-    return any(
-        (other := axis.upright(read.over(first))).top == given.top and other.bottom == given.bottom for read in anchored
-    )
-
-
 def _is_total(model: Model, cell: Region, axis: Axis, span: Span) -> bool:
     block = model.program.blocks_in(cell)[0]
     covers = any(region.contains(span.region) for _, region in model.program.images(block, cell))
     return block is not span.block and covers and reads_own_line(model, cell, axis)
 
 
-def _drifting_cells(model: Model, block: Block, axis: Axis) -> Iterator[tuple[ast.Node, Read]]:
-    if block.pattern is None or block.pattern.tree is None:
-        return
-    reads = [read for read in model.program.precedents(block).reads if _slides(read, axis)]
-    if len(reads) < 2 or (all(_ends(read, axis)[0].number == 0 for read in reads) and axis is Axis.ACROSS):
-        return
-    first, last = block.region.first, _last(block, axis)
-    lost = [read for read in reads if _kind(model, read.over(last)) != NUMBER]
-    if len(lost) == len(reads):
-        return
-    for read in lost:
-        start, swept = read.over(first), read.over(first.hull(last))
-        if start.size > 1 or _kind(model, start) != NUMBER or not _stands_apart(model, start, first, axis):
+def _drifting_reads(model: Model, block: Block, axis: Axis) -> Iterator[tuple[ast.Node, Read]]:
+    tree, first = block.pattern and block.pattern.tree, block.region.first
+    reads = model.program.precedents(block).reads
+    own = first.top if axis is Axis.DOWN else first.left
+    anchored = {
+        (start.number, end.number) for start, end in (_ends(read, axis) for read in reads) if start.fixed and end.fixed
+    }
+    for read in reads:
+        (start, start_fixed), (end, end_fixed) = _ends(read, axis)
+        if start_fixed or end_fixed or (start == end == 0 and (axis is Axis.ACROSS or len(reads) == 1)):
             continue
-        sheet = model.workbook[swept.sheet]
-        if 2 * (sheet.kinds[sheet.select(swept)] != TEXT).sum() <= swept.size:
-            factors = _factors(block.pattern.tree)
-            yield from ((node, read) for node in factors if read_of(model.program, node, first.sheet) == read)
+        if isinstance(tree, ast.Node) and (
+            (start + own, end + own) in anchored if start < end else _cell_drifts(model, block, tree, read, axis)
+        ):
+            references = (node for node in ast.walk(tree) if isinstance(node, ast.Reference))
+            yield from ((node, read) for node in references if read_of(model.program, node, first.sheet) == read)
 
 
-def _stands_apart(model: Model, cell: Region, formula: Region, axis: Axis) -> bool:
-    """Whether an input is a parameter, and not the first of a sparse list beside the formulas."""
-    level = axis.upright(cell).top == axis.upright(formula).top
-    if axis is Axis.ACROSS or not level:
-        return not level
-    return cell.left > formula.left and _kind(model, cell.shifted(0, -1)) in (TEXT, None)
+def _cell_drifts(model: Model, block: Block, tree: ast.Node, read: Read, axis: Axis) -> bool:
+    """Whether a cell that the first formula reads is a parameter or a heading, and not the first of a list."""
+    first, last = block.region.first, _last(block, axis)
+    start = read.over(first)
+    kind = _kind(model, start)
+    if kind is None or kind == _kind(model, start.shifted(*_STEP[axis])) == _kind(model, read.over(last)):
+        return False
+    swept = read.over(first.hull(last))
+    others = [other for other in model.program.precedents(block).reads if other != read and _slides(other, axis)]
+    if (
+        start.size > 1
+        or swept.overlaps(block.region)
+        or any(swept.overlaps(other.over(first.hull(last))) and kind == TEXT for other in others)
+    ):
+        return False  # a recurrence, or a comparison with the row above
+    factor = kind == NUMBER and any(read_of(model.program, node, first.sheet) == read for node in _factors(tree))
+    if axis.upright(start).top == axis.upright(first).top:
+        if not (factor and start.left > first.left and _kind(model, start.shifted(0, -1)) in (TEXT, None)):
+            return False  # the first of a sparse list beside the formulas
+    elif not factor and start.sheet != first.sheet:
+        return False  # a link to a list that is shorter than the room left for it
+    if not any(_kind(model, other.over(last)) is not None for other in others):
+        return False
+    sheet = model.workbook[swept.sheet]
+    kinds = sheet.kinds[sheet.select(swept)]
+    alike = ((kinds == TEXT) == (kind == TEXT)).sum()
+    return bool(2 * alike <= swept.size if factor else alike == 1)
 
 
 def _factors(tree: ast.Node) -> Iterator[ast.Node]:

@@ -42,6 +42,8 @@ from ..wording import formula_text
 
 MOST_FUNCTIONS_CHANGED = 2
 """Past one function out and one in, a formula at the end of a block is simply something else."""
+MOST_RIVALS = 2
+"""A formula that gives way to quite different ones more often on one line alternates with them by design."""
 LEAST_LINKS = 8
 """Bare references in step, before one at their end is expected to be in step too."""
 
@@ -74,7 +76,7 @@ class InconsistentFormula(Rule):
         own, usual = model.program.patterns.all[found.label].tree, found.usual.tree
         if own is None or usual is None or model.program.blocks_in(edge)[0].spans:
             return None
-        if type(_bare(own)) is type(_bare(usual)) is ast.Reference and not _is_steady_link(model, found):
+        if isinstance(_bare(usual), ast.Reference | ast.Name) and not _is_steady_link(model, found):
             return None
         if _is_subtotal(model, found) or (not found.enclosed and is_seed(model, found)):
             return None
@@ -88,7 +90,8 @@ class InconsistentFormula(Rule):
                 odd = found.enclosed and strong and found.rivals == 1
             case Likeness.OTHER_CELLS | Likeness.UNLIKE:
                 odd = not crossing and (
-                    (found.enclosed and strong) or (found.axis is Axis.ACROSS and _same_inputs(model, found))
+                    (found.enclosed and strong and found.rivals <= MOST_RIVALS)
+                    or (found.axis is Axis.ACROSS and _same_inputs(model, found))
                 )
             case Likeness.OTHER_SHEET:
                 odd = False

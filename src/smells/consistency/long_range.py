@@ -21,13 +21,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ...analysis.model import Model
 from ...analysis.structure import Axis
 from ...formula import Region
-from ...workbook.sheet import NUMBER, TEXT, Sheet
-from ..evidence.headings import YEARS, is_period
+from ...workbook.sheet import Sheet
+from ..evidence.headings import YEARS, end_of_first_list, is_period
 from ..evidence.spans import spans, with_ranges
 from ..finding import Category
 from ..rule import Rule, Violation
@@ -50,7 +48,7 @@ class LongRange(Rule):
             sheet = scope.model.workbook[given.sheet]
             if _starts_on_heading(scope.model, sheet, given):
                 meant, extra = given._replace(top=given.top + 1), f"the heading {given.first.a1}"
-            elif end := _end_of_first_list(sheet, given):
+            elif end := end_of_first_list(sheet, given):
                 meant, extra = given._replace(bottom=end), f"part of the next list, as its own ends in row {end}"
             else:
                 continue
@@ -69,16 +67,3 @@ def _starts_on_heading(model: Model, sheet: Sheet, given: Region) -> bool:
     own = sheet.numbers.item(index)
     beside = [at for at in (sheet.find(top, left - 1), sheet.find(top, left + 1)) if at and is_period(model, sheet, at)]
     return any(abs(sheet.numbers.item(at) - own) == 1 or own > YEARS.stop for at in beside)
-
-
-def _end_of_first_list(sheet: Sheet, given: Region) -> int | None:
-    """Where a range has numbers, a blank, a heading and then only the start of the numbers under that."""
-    last, beyond = sheet.find(given.bottom, given.left), sheet.find(given.bottom + 1, given.left)
-    if last is None or beyond is None or sheet.formulas.item(beyond) != sheet.formulas.item(last):
-        return None
-    if sheet.kinds.item(last) != NUMBER or sheet.kinds.item(beyond) != NUMBER:
-        return None
-    cells = sheet.select(given)
-    rows, kinds = sheet.rows[cells], sheet.kinds[cells]
-    ends = ((np.diff(rows) > 1) & (kinds[:-1] == NUMBER) & (kinds[1:] == TEXT)).nonzero()[0]
-    return int(rows[ends[-1]]) if len(ends) else None

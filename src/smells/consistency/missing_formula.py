@@ -2,7 +2,8 @@
 
 The numbers are what the nearest formula of their row or column would give, to the digits typed. So they were
 calculated once, and will be wrong when an input changes. Where most of a list agrees with the formula, the cells
-that do not are reported too, as they may be wrong already.
+that do not are reported too, as they may be wrong already. So is a number in a row of totals that is within a
+tenth of the sum of its list.
 
 The formula is tried on the saved values, so it must be plain arithmetic, with no function but SUM, AVERAGE, MIN,
 MAX, ABS, ROUND, IF and IFERROR. Enough digits must agree to rule out chance; zeros count for nothing.
@@ -38,6 +39,6 @@ class MissingFormula(Rule):
     def check(self, scope: Scope) -> Iterator[Violation]:
         for region, pattern, teacher, agrees in scope.shared(followers):
             fix = pattern.a1(region.top, region.left)
-            verdict = "equal to" if agrees else "and unlike the constants around it differs from"
+            verdict = "equal to" if agrees else "not equal to"
             says = f"{constants_text(scope.model, region)}, {verdict} what the formula of {teacher.a1} would give"
             yield Violation(region, f"{says}: {formula_text(fix)}", fix)

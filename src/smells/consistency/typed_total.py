@@ -3,14 +3,18 @@
 The number is the sum of the list above it, or to its left, and its label calls it a total, but it is a constant. It
 will not follow the list. Without such a label, the totals of several lists side by side must all agree.
 
-Sheets with no formula at all are taken for exported data, and are not checked.
+It is a warning if the list holds formulas, so that it can change unseen, and info if it is all typed. Sheets with no
+formula at all are taken for exported data, and are not checked.
 
 ## Example
 
 ```toml
 [Costs]
-A1 = [["Item", "Cost"], ["Rent", 1200], ["Power", 340], ["Travel", 905], ["Total", 2445]]
-A7 = [["Monthly", "=B5/12"]]
+A1 = [["Item", "Cost"], ["Rent", 1200], ["Power", 340], ["Travel", "=D1*5"], ["Total", 2445]]
+D1 = 181
+
+[workbook.results]
+B4 = 905
 ```
 
 ```text

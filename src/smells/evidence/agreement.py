@@ -21,13 +21,19 @@ def agreeing_digits(typed: Numbers, calculated: Numbers) -> Numbers:
     """
     digits = np.full(len(typed), -1.0)
     miss, size = abs(typed - calculated), abs(typed)
-    near = (miss <= 1.001).nonzero()[0]
+    digits[(size == 0) & (miss < 1e-9)] = 0
+    near = ((miss <= 1.001) & (2 * miss <= size) & (size > 0)).nonzero()[0]
+    # Most pairs fail here: the typed number has digits finer than the miss.
+    units = size[near] * _SCALES[(-np.log10(miss[near] / 1.001 + 1e-12)).astype(np.intp).clip(0, MOST_DECIMALS)]
+    near = near[(abs(units - units.round()) < 1e-6) | (miss[near] < 1 / _SCALES[-1])]
+    if not len(near):
+        return digits
     miss, size = miss[near], size[near]
     scaled = size[:, None] * _SCALES
     whole = abs(scaled - scaled.round()) < 1e-6
     whole[:, -1] = True
     unit = 1 / _SCALES[whole.argmax(axis=1)]
-    allowed = np.where(size == 0, 1e-9, 1.001 * np.where(unit <= ROUNDING_DRIFT * size, unit, unit / 2))
+    allowed = 1.001 * np.where(unit <= ROUNDING_DRIFT * size, unit, unit / 2)
     # Round numbers meet often, so their trailing zeros are no evidence.
     zeros = (np.round(size / unit)[:, None] % _SCALES == 0).sum(axis=1) - 1
     digits[near] = np.where(miss <= allowed, np.log10(1 + size / unit / _SCALES[zeros]), -1.0)

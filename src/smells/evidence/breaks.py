@@ -137,7 +137,7 @@ def has_inputs(model: Model, found: Break) -> bool:
             return False
         moved += bool(usual)
         filled += bool(here)
-    return filled >= moved or (found.enclosed and filled > 0)
+    return filled >= moved or (found.enclosed and (filled > 0 or found.company == found.rivals == 1))
 
 
 def _holds(model: Model, region: Region) -> str:

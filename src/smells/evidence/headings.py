@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 
+import numpy as np
+
 from ...analysis.model import Model
 from ...domains.type import Type, number_type
-from ...workbook.sheet import NUMBER, Sheet
+from ...formula import Region
+from ...workbook.sheet import NUMBER, TEXT, Sheet
 
 YEARS = range(1950, 2101)
 """Whole numbers that head a column more often than they stand first in it."""
@@ -24,3 +27,16 @@ def is_period(model: Model, sheet: Sheet, index: int) -> bool:
         return False
     number, style = sheet.numbers.item(index), model.workbook.styles[sheet.styles.item(index)]
     return (number.is_integer() and int(number) in YEARS) or number_type(style.number_format) is Type.DATE
+
+
+def end_of_first_list(sheet: Sheet, given: Region) -> int | None:
+    """Where a range has numbers, a blank, a heading and then only the start of the numbers under that."""
+    last, beyond = sheet.find(given.bottom, given.left), sheet.find(given.bottom + 1, given.left)
+    if last is None or beyond is None or sheet.formulas.item(beyond) != sheet.formulas.item(last):
+        return None
+    if sheet.kinds.item(last) != NUMBER or sheet.kinds.item(beyond) != NUMBER:
+        return None
+    cells = sheet.select(given)
+    rows, kinds = sheet.rows[cells], sheet.kinds[cells]
+    ends = ((np.diff(rows) > 1) & (kinds[:-1] == NUMBER) & (kinds[1:] == TEXT)).nonzero()[0]
+    return int(rows[ends[-1]]) if len(ends) else None

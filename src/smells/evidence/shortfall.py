@@ -17,7 +17,7 @@ from ..rule import Violation
 from ..scope import Scope
 from ..wording import counted, seen_from
 from .breaks import reads_at, reads_own_line
-from .headings import is_period, says_total
+from .headings import end_of_first_list, is_period, says_total
 from .lines import WIDEST_SPACER
 from .spans import LOOKUPS, TOTALS, Span, spans, with_ranges
 
@@ -112,7 +112,10 @@ class _Line(NamedTuple):
         if len(kinds) > 1 and kinds != {NUMBER, UNCALCULATED}:
             return False
         old, new = (self.model.workbook.styles[sheet.styles.item(at)] for at in (member, index))
-        if number_type(old.number_format) != number_type(new.number_format) or old.bold != new.bold:
+        if number_type(old.number_format) != number_type(new.number_format) or (old.bold, old.indent) != (
+            new.bold,
+            new.indent,
+        ):
             return False
         if sheet.formulas.item(index) != CONSTANT:
             return not reads_own_line(self.model, self.region(place, place), self.axis)
@@ -172,6 +175,8 @@ def _remote(line: _Line, given: Region) -> Region | None:
         return None
     if line.goes_on(member, given.top - 1) and line.goes_on(member, given.top - 2):
         return None
+    if line.axis is Axis.DOWN and end_of_first_list(line.sheet, given._replace(right=given.left)):
+        return None  # it is too long, not too short
     most = max(1, int(given.height * MOST_LEFT_OUT))
     last = line.reach(member, given.bottom + 1, most + 1)
     if last > given.bottom + most:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +19,10 @@ from ...workbook.sheet import NUMBER, UNCALCULATED, Sheet
 from ..scope import Scope
 from .agreement import agreeing_digits
 from .breaks import Break, breaks, has_inputs, is_seed, reads_own_line
+from .headings import YEARS
 from .lines import TYPED, WORDS, Indices, Lines, Mask, pages
 from .replay import Numbers, Replayer
+from .sums import only_adds
 
 END_SUPPORT = 3
 """Formulas before a constant at their end looks overwritten. Between two runs of them, fewer will do."""
@@ -30,6 +32,10 @@ LEAST_DIGITS_BESIDE = 1.0
 """The same for a run that touches the formula, where far fewer pairs are tried."""
 MOST_HEADINGS = 2
 """Text cells between a formula and its followers. Past that they are in another table, with other columns."""
+LEAST_PARTS = 3
+"""Inputs that a formula must have found for a result equal to one of them to be a sum with zeros, not a copy."""
+NEARLY = 0.1
+"""How far a typed total may be from the sum of its list and still be meant as its total."""
 MOSTLY = 0.8
 """The share of a run that must agree for the rest to be reported as differing."""
 LEAST_AGREEING = 0.5
@@ -69,7 +75,7 @@ def _is_overwritten(model: Model, found: Break) -> bool:
     own, beside = (sheet.find(cell.top, cell.left) or 0 for cell in (found.edge, found.neighbour))
     kind = sheet.kinds.item(own)
     formats = [model.workbook.styles[sheet.styles.item(index)] for index in (own, beside)]
-    if sheet.kinds.item(beside) != (UNCALCULATED if kind == NUMBER else kind) and sheet.kinds.item(beside) != kind:
+    if sheet.kinds.item(beside) not in (kind, UNCALCULATED) and not (kind == NUMBER and found.enclosed):
         return False
     if kind != NUMBER and not (found.enclosed and formats[0] == formats[1] and found.company == 1):
         return False
@@ -132,30 +138,50 @@ def _lessons(lines: Lines, patterns: list[Pattern], replay: Replayer) -> Iterato
     pupils, teachers = _pairs(lines)
     if not len(pupils):
         return
-    sheet, cells = lines.sheet, lines.cells[pupils]
-    values, inputs, copies = _replayed(sheet, cells, lines.labels[teachers], patterns, replay)
-    digits = agreeing_digits(sheet.numbers[cells], values)
-    tried = np.isfinite(values) & (inputs > 0)
+    cells, labels = lines.cells[pupils], lines.labels[teachers]
+    typed = lines.sheet.numbers[cells]
+    values, inputs, copies = _replayed(lines.sheet, cells, labels, patterns, replay)
+    # Years head columns, and being evenly spaced they fit any interpolation.
+    heading = _are_years(typed) & ~_are_years(lines.sheet.numbers[lines.cells[teachers]])
+    tried = np.isfinite(values) & (inputs > 0) & ~heading
+    close = tried & (abs(typed - values) <= NEARLY * abs(typed)) & (typed != 0)
+    digits = agreeing_digits(typed, values)
     agrees = tried & (digits >= 0)
-    if not agrees.any():
+    if not (agrees | close).any():
         return
     run, teachers_run = lines.run_numbers[pupils], lines.run_numbers[teachers]
-    starts, ends = runs((run[1:] != run[:-1]) | (teachers[1:] != teachers[:-1]))
     beside = (abs(run - teachers_run) == 1) & lines.linked[lines.runs[1][np.minimum(run, teachers_run)]]
-    # The same figure is often typed twice, so a mere copy counts only beside a formula that copies straight across.
-    labels = lines.labels[teachers]
-    copied = set(labels[agrees & beside & (copies > 0)].tolist())
-    straight = np.isin(labels, [label for label in copied if _reads_straight(patterns[label], lines.axis)])
-    weight = digits * (agrees & ((copies == 0) | (beside & straight)))
+
+    def taught(among: Mask, test: Callable[[Pattern], bool]) -> Mask:
+        """Those of some pupils whose formula passes a test."""
+        passed = [label for label in set(labels[among].tolist()) if test(patterns[label])]
+        return among & np.isin(labels, passed) if passed else np.zeros_like(among)
+
+    def straight(pattern: Pattern) -> bool:
+        return _reads_straight(pattern, lines.axis)
+
+    # The same figure is often typed twice, so a copy counts half, and only beside a straight copy.
+    copied = agrees & (copies > 0) & (inputs < LEAST_PARTS)
+    weight = digits * ((agrees & ~copied) + taught(copied & beside, straight) / 2)
+    # Beside a total, a number near the sum of its own list is a total that does not add up.
+    totals = taught(close & beside & (inputs >= 2) & (copies == 0), lambda found: only_adds(found) and straight(found))
     telling = tried & (digits != 0)
-    evidence, hits, tries = np.add.reduceat(np.array([weight, agrees & telling, telling]), starts, axis=1)
+    starts, ends = runs((run[1:] != run[:-1]) | (teachers[1:] != teachers[:-1]))
+    counts = np.array([weight, agrees & telling, agrees & telling & ~copied, totals, telling])
+    evidence, hits, calculated, near_totals, tries = np.add.reduceat(counts, starts, axis=1)
     needed = np.where(beside[starts], LEAST_DIGITS_BESIDE, LEAST_DIGITS) + (tries - hits)
-    chosen = ((evidence >= needed) & (hits >= LEAST_AGREEING * tries)).repeat(ends - starts + 1) & tried
+    follows = (evidence >= needed) & (hits >= LEAST_AGREEING * tries)
     # A cell that differs is evidence only among many that agree, or right beside the formula.
-    sure = ((hits >= MOSTLY * tries) | beside[starts]).repeat(ends - starts + 1)
-    chosen &= agrees | (sure & (sheet.numbers[cells] != 0))
+    sure = follows & (calculated > 1) & ((hits >= MOSTLY * tries) | beside[starts])
+    follows, sure, adding = np.array([follows, sure, near_totals >= MOSTLY * tries]).repeat(ends - starts + 1, axis=1)
+    chosen = (follows & agrees) | (sure & tried & (typed != 0)) | (adding & totals)
     if chosen.any():
         yield cells[chosen], lines.cells[teachers[chosen]], agrees[chosen]
+
+
+def _are_years(numbers: Numbers) -> Mask:
+    whole: Mask = numbers == numbers.round()
+    return whole & (numbers >= YEARS.start) & (numbers < YEARS.stop)
 
 
 def _reads_straight(pattern: Pattern, axis: Axis) -> bool:
