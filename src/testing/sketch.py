@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -32,6 +32,13 @@ class Sketch:
     fills: tuple[Fill, ...] = ()
     styles: Mapping[Region, Style] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of_formula(cls, formula: str, inputs: Sequence[Scalar], number_formats: Sequence[str] = ()) -> Sketch:
+        """One formula in B1, and its inputs from A1 down."""
+        cells = [Region.cell(SHEET, row, 1) for row in range(1, len(inputs) + 1)]
+        styles = dict(zip(cells, map(Style, number_formats), strict=False))
+        return cls(dict(zip(cells, inputs, strict=True)), (Fill(Region.cell(SHEET, 1, 2), formula),), styles)
 
     @property
     def formula_cells(self) -> list[Region]:

@@ -130,7 +130,7 @@ def sketches(
     literals: bool = True,
 ) -> Sketch:
     """Inputs are mostly numbers, with strays of every kind, unless `values` says otherwise."""
-    length, blocks = draw(st.sampled_from(LENGTHS)), draw(st.integers(1, 4))
+    length, blocks = draw(st.sampled_from(LENGTHS)), draw(st.integers(1, 6))
     back = draw(st.sampled_from((-1, -1, 1)))
     drawing = _Drawing(draw, templates, literals, draw(st.booleans()), length, INPUT_LINES + blocks, back)
     held: dict[Region, Scalar | None] = {}

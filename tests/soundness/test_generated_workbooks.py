@@ -14,13 +14,14 @@ from sheetlattice.testing import Counterexample, Fill, Sketch, check_workbook, f
 
 
 def test_the_promise():
-    counts = Counter()
+    counts, formulas = Counter(), set()
 
     def check(sketch, redrawn):
+        formulas.update(fill.formula for fill in sketch.fills)
         counts.update(workbooks=1, results=check_workbook(sketch, redrawn), cells=2 * len(sketch.formula_cells))
 
     for_all_workbooks(sketches(), check, 200)
-    print(dict(counts))
+    print(dict(counts), len(formulas), "distinct formulas")
     assert counts["results"] > 0.75 * counts["cells"], "too few cells were computed for the check to mean much"
 
 
@@ -36,6 +37,11 @@ def test_a_missing_error_is_noticed_once_inputs_are_redrawn(monkeypatch):
     assert check_workbook(QUOTIENT, {}) == 2
     with pytest.raises(Counterexample, match=r"B1 is #DIV/0!.*typed"):
         check_workbook(QUOTIENT, {at("A2"): 0.0})
+
+
+def test_the_median_of_huge_numbers_may_overflow():
+    sketch = Sketch.of_formula("=MEDIAN(A1:A2)", [1.7e308, 1.7e308])
+    assert check_workbook(sketch, {}) == 2
 
 
 def test_a_missing_edge_is_noticed(monkeypatch):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from functools import partial
+from itertools import product
 from typing import Any
 
 from hypothesis import strategies as st
@@ -25,6 +26,10 @@ from .rules import check_rules, own_rules
 TOLERANCE = 1e-6
 """How closely a rescaled run must agree, relatively or absolutely. Inputs are small, so rounding is far below it."""
 
+_PLAIN = ("=A1+A2", "=A1-A2", "=A1*A2", "=A1/A2", "=MAX(A1,A2)", "=MIN(A1,A2)")
+_INDIRECT = ("=IF(A1>1,A2,0)", "=INDEX(A1:A2,A1)", "=A1&A2")
+"""These are always tried, before any that are drawn."""
+
 
 def check_flow(domain: FlowDomain[Any], examples: int) -> None:
     formats = domain.number_formats
@@ -32,10 +37,16 @@ def check_flow(domain: FlowDomain[Any], examples: int) -> None:
     places = st.builds(Place, cells, st.sampled_from(formats).map(lambda code: frozenset([code])), st.just(_unlabelled))
     check_rules(domain, places.map(domain.source) | st.sampled_from([0.0, 1.0, 2.5]).map(domain.of), examples)
     if type(domain).rescaled is FlowDomain.rescaled:
+        for formula, row in product(_PLAIN + _INDIRECT, (1, 2)):
+            _perturbed(
+                domain, Sketch.of_formula(formula, [2.0, 3.0], formats[:1] * 2), {Region.cell(SHEET, row, 1): 1.0}
+            )
         own = [rule.template for rule in own_rules(Lifted(domain)) if rule.name.isupper()]
         cases = sketches({**EVERYTHING, "n": [*own * 20, *EVERYTHING["n"]]}, number_formats=formats)
         for_all_workbooks(cases, partial(_perturbed, domain), examples)
     else:
+        for formula, *pair in product(_PLAIN, formats, formats):
+            _rescaled(domain, Sketch.of_formula(formula, [2.0, 3.0], pair))
         values = st.integers(1, 9).map(float)
         cases = sketches({"n": ARITHMETIC}, values=values, number_formats=formats, literals=False)
         for_all_workbooks(cases, lambda sketch, _: _rescaled(domain, sketch), examples)

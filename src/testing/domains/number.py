@@ -21,7 +21,7 @@ from ...verify.calc.library import Uncomputable, library
 from ..laws import CHAIN, check_widening
 from ..running import Counterexample, for_all, require
 from ..search import for_all_workbooks
-from ..sketch import SHEET, Fill, Sketch, spelled
+from ..sketch import Sketch, spelled
 from ..templates import ARITHMETIC, EVERYTHING
 from ..workbooks import EDGES, numbers, sketches
 from .rules import Rule, check_rules, own_rules
@@ -73,10 +73,9 @@ def _one_step(lifted: Lifted, rule: Rule, given: list[float]) -> None:
     if type(result) is float:
         claimed = rule.apply(lifted, [domain.of(number) for number in given])
         if not domain.lattice.leq(domain.of(result), claimed):
-            cells = [Region.cell(SHEET, row, 1) for row in range(1, len(given) + 1)]
-            names = [cell.a1 for cell in cells]
+            names = [f"A{row}" for row in range(1, len(given) + 1)]
             text = name.join(names) if name in OPERATORS else "-A1" if name == "U-" else f"{name}({','.join(names)})"
-            sketch = Sketch(dict(zip(cells, given, strict=True)), (Fill(Region.cell(SHEET, 1, 2), "=" + text),))
+            sketch = Sketch.of_formula("=" + text, given)
             shown = domain.show(domain.of(result)), domain.show(claimed)
             raise Counterexample(_WRONG.format("B1", spelled(result), *shown, sketch))
 
