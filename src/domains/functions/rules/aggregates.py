@@ -134,7 +134,9 @@ def spread(sample: bool, root: bool, *ranges: Cells) -> Value:
 @rule("MEDIAN")
 def median(*ranges: Cells) -> Value:
     terms = _terms(ranges)
-    return v.join(_blend(terms), risk(not _fewest(terms), k.NUM, "there may be no number to choose from"))
+    huge = any(term.magnitude > interval.LARGEST / 2 for term, _, _ in terms)  # the middle two may be added
+    missing = risk(not _fewest(terms), k.NUM, "there may be no number to choose from")
+    return v.join_all([_blend(terms), missing, risk(huge, k.OVERFLOW, "overflow")])
 
 
 def _quantile(last: int, cells: Cells, place: Interval) -> Value | None:
