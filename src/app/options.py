@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +18,9 @@ BOOK = click.Path(path_type=Path, readable=False)
 
 OUTPUT = click.Path(path_type=Path, readable=False)
 
+LARGE_FILE = 2_000_000
+"""Bytes. A smaller workbook is read before a progress bar could be seen."""
+
 book_argument = click.argument("book", type=BOOK)
 
 
@@ -27,5 +31,12 @@ def format_option(*formats: str) -> Callable[[_Command], _Command]:
 
 
 def open_book(book: Path, **options: Any) -> Analysis:
-    """`analyze`, for a command."""
-    return analyze(book, **options)
+    """`analyze`, with a progress bar if the file is large and a person is watching."""
+    if not (sys.stderr.isatty() and book.is_file() and book.stat().st_size > LARGE_FILE):
+        return analyze(book, **options)
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Reading", total=1)
+        return analyze(book, progress=lambda share, _: bar.update(task, completed=share), **options)

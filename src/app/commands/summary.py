@@ -15,7 +15,10 @@ from ..output import print_json
 @book_argument
 @click.option("--sheet", "sheets", multiple=True, metavar="NAME", help="Only this sheet, hidden or not. Repeatable.")
 @click.option(
-    "--budget", type=click.IntRange(0), metavar="N", help=f"Most tokens of text.  [default: {DEFAULT_BUDGET}]"
+    "--budget",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"Most tokens of text.  [default: {DEFAULT_BUDGET}, more for many sheets]",
 )
 @click.option("--notation", type=click.Choice(["r1c1", "a1"], case_sensitive=False), default="r1c1", show_default=True)
 @format_option()

@@ -98,7 +98,8 @@ def _keyed(lines: list[Band], area: Region, alone: range) -> Iterator[tuple[_Key
     previous = None
     for line in lines:
         kind = line.type
-        if kind is Type.TEXT and previous is Type.NUMBER and line.counts.total() < MARKS_SHARE * area.height:
+        marks = kind is Type.TEXT and line.counts.total() < MARKS_SHARE * area.height
+        if previous is Type.NUMBER and (marks or kind is Type.MIXED):
             kind = previous
         previous = None if line.first in alone else kind
         formulas = tuple([(pattern, *spans) for pattern, spans in line.formulas.items()])

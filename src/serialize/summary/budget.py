@@ -24,11 +24,11 @@ class Detail(IntEnum):
 
     SHEETS = 0
     TABLES = 1
-    HEADERS = 2
-    EXCEPTIONS = 3
-    RANGES = 4
-    LABELS = 5
-    FLOW = 6
+    FLOW = 2
+    HEADERS = 3
+    EXCEPTIONS = 4
+    RANGES = 5
+    LABELS = 6
     NAMES = 7
     VALUES = 8
     NOTES = 9

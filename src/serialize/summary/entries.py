@@ -112,4 +112,4 @@ def with_stray_formulas(ranges: Iterable[Range]) -> Iterator[Range]:
 def some_places(regions: Sequence[Region], most: int = MOST_PLACES) -> str:
     if len(regions) <= most:
         return ",".join([region.a1 for region in regions])
-    return f"{','.join([region.a1 for region in regions[: most - 1]])} and {len(regions) - most + 1} more to {regions[-1].a1}"
+    return f"{some_places(regions[: most - 1], most)} and {len(regions) - most + 1} more to {regions[-1].a1}"

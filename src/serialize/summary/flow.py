@@ -32,7 +32,7 @@ class Flow:
     @cached_property
     def _links(self) -> dict[str, list[Link]]:
         """By the sheet that reads."""
-        links = defaultdict(list)
+        links: dict[str, list[Link]] = defaultdict(list)
         for block in self._model.program.blocks:
             links[block.region.sheet] += self._model.links.of(block)
         return links

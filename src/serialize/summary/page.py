@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...analysis.model import Model
+from ...analysis.structure import Axis
 from ...domains.pattern import Pattern
 from ...domains.type import Type, number_type
 from ...formula import Region
@@ -49,10 +50,11 @@ class Page:
     def place(self, index: int) -> Region:
         return Region.cell(self.sheet.name, self.sheet.rows.item(index), self.sheet.columns.item(index))
 
-    def span(self, index: int) -> Region:
-        """The cell, or all that it is merged with."""
+    def span(self, index: int, axis: Axis) -> Region:
+        """The cell, with those that it is merged with along an axis."""
         cell = self.place(index)
-        return self._merges.get((cell.top, cell.left), cell)
+        merge = self._merges.get((cell.top, cell.left), cell)
+        return cell._replace(bottom=merge.bottom) if axis is Axis.DOWN else cell._replace(right=merge.right)
 
     def is_date(self, index: int) -> bool:
         return number_type(self.model.workbook.styles[self.sheet.styles.item(index)].number_format) is Type.DATE

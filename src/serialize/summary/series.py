@@ -6,10 +6,12 @@ dates that rise by a fixed step, and labels that come round again and again, are
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...analysis.structure import Axis
 from ...formula import Region
 from ...workbook.sheet import NUMBER
 from ..display import CUT, show_number
@@ -17,6 +19,9 @@ from .page import DIGITS, LABEL_LENGTH, Page
 
 SHORTEST_SERIES = 4
 """Three values cost no more than a series does."""
+
+SHORTEST_NUMBERED = 6
+"""Fewer numbered texts, such as "Q1" to "Q4", read better in full."""
 
 LONGEST_CYCLE = 12
 """The months of a year."""
@@ -31,16 +36,30 @@ _CALENDAR_STEPS = {"daily": (1, 1), "weekly": (7, 7), "monthly": (28, 31), "quar
 """The fewest and the most days in each."""
 
 
+_NUMBERED = re.compile(r'("\D{0,12})(\d{1,3})(\D?")')
+"""A quoted text with a counter in it, such as "(7)" or "Week 7"."""
+
+
 class _Item(NamedTuple):
     region: Region
     text: str
     cells: int = 1
 
 
-def listed(page: Page, cells: Sequence[int], most: int, limit: int = LABEL_LENGTH, start: Region | None = None) -> str:
-    """At most `most` items, each cut at `limit` characters. The address `start` goes without saying."""
+def listed(
+    page: Page,
+    cells: Sequence[int],
+    most: int,
+    limit: int = LABEL_LENGTH,
+    start: Region | None = None,
+    merged: Axis | None = None,
+) -> str:
+    """At most `most` items, each cut at `limit` characters. The address `start` goes without saying.
+
+    A merged cell is given with how far it reaches along the axis `merged`.
+    """
     cells = [index for index in cells if page.text(index) != ""]
-    items = _items(page, cells, page.labels(cells, limit))
+    items = _items(page, cells, page.labels(cells, limit), merged)
     if len(items) <= most:
         return _spell(items, start)
     head, tail = items[: most // 2], items[-CELLS_AT_THE_END:]
@@ -63,15 +82,16 @@ def _step(difference: float, dates: bool) -> tuple[str, float, float]:
     return f"by {show_number(difference, DIGITS)}" + " days" * dates, difference - slack, difference + slack
 
 
-def _items(page: Page, cells: Sequence[int], shown: list[str]) -> list[_Item]:
-    spans = [page.span(index) for index in cells]
+def _items(page: Page, cells: Sequence[int], shown: list[str], merged: Axis | None) -> list[_Item]:
+    spans = [page.span(index, merged) if merged else page.place(index) for index in cells]
     positions = [span.top + span.left for span in spans]  # one of the two is the same for all
     items: list[_Item] = []
     at = 0
     while at < len(cells):
         count, text = 1, shown[at]
         if len(cells) - at >= SHORTEST_SERIES:
-            count, text = _series(page, cells, shown, positions, at) or _cycle(shown, positions, at) or (count, text)
+            found = _series(page, cells, shown, positions, at) or _numbered(shown, positions, at)
+            count, text = found or _cycle(shown, positions, at) or (count, text)
         items.append(_Item(spans[at].hull(spans[at + count - 1]) if count > 1 else spans[at], text, count))
         at += count
     return items
@@ -99,6 +119,21 @@ def _series(
     return last - at + 1, f"{shown[at]}..{shown[last]}{step}{_apart(stride)}"
 
 
+def _numbered(shown: list[str], positions: list[int], at: int) -> tuple[int, str] | None:
+    match = _NUMBERED.fullmatch(shown[at])
+    if not match:
+        return None
+    before, number, after = match.groups()
+    count = 1
+    while (
+        at + count < len(shown)
+        and positions[at + count] == positions[at] + count
+        and shown[at + count] == f"{before}{int(number) + count:0{len(number)}}{after}"
+    ):
+        count += 1
+    return (count, f"{shown[at]}..{shown[at + count - 1]}") if count >= SHORTEST_NUMBERED else None
+
+
 def _cycle(shown: list[str], positions: list[int], at: int) -> tuple[int, str] | None:
     ahead = shown[at + 1 : at + 1 + LONGEST_CYCLE]
     if shown[at] not in ahead:
@@ -123,8 +158,9 @@ def _apart(stride: int) -> str:
 
 
 def _spell(items: list[_Item], start: Region | None) -> str:
-    words = []
-    previous, since = None, 0
+    words: list[str] = []
+    previous: Region | None = None
+    since = 0
     for region, text, _ in items:
         follows = previous and previous.size == 1 and region.top + region.left == previous.top + previous.left + 1
         if follows and since < CELLS_TO_AN_ADDRESS and region.size == 1:

@@ -9,7 +9,9 @@ from ...analysis.structure import Range, Table
 from ...formula import Region
 from ..display import CUT, show_sheet
 from .budget import Chapter, Detail, Piece, Section
+from .cautions import cautions, hidden_lines
 from .flow import Flow
+from .headings import Headings
 from .page import Page
 from .rows import Row, find_rows
 from .tables import TableText
@@ -17,9 +19,12 @@ from .tables import TableText
 TITLE_ROWS = 4
 """Rows of text above a table that are given as its title, subtitle and unit."""
 
+LATER_TITLE_ROWS = 2
+"""Between two tables, the rows of text further up are the notes of the first."""
+
 TITLE_LENGTH = 120
 
-NOTE_ROWS = 2
+NOTE_ROWS = 1
 """Rows of text below a table that are given. The rest are footnotes, which are counted, and can be read."""
 
 NOTE_LENGTH = 60
@@ -33,7 +38,7 @@ class SheetText:
         self._page = page
         self._flow = flow
         self._structure = page.model.structure[page.sheet.name]
-        self._said: dict[str, Region] = {}
+        self._headings = Headings(page)
 
     def chapter(self) -> Chapter:
         sections = [self._opening("")]
@@ -46,7 +51,7 @@ class SheetText:
             if before:
                 sections.append(Section(Detail.TABLES, partial(self._between, before, at > 0, table is not None)))
             if table:
-                sections += TableText(self._page, table, self._said).sections()
+                sections += TableText(self._page, table, self._headings).sections(first=not at)
         return sections
 
     def tables_in(self, region: Region) -> Chapter:
@@ -54,7 +59,7 @@ class SheetText:
         for table in self._structure.tables_in(region):
             titles = [found for title in table.titles for found in self._structure.ranges_in(title)]
             sections.append(Section(Detail.TABLES, partial(self._between, titles, False, True)))
-            sections += TableText(self._page, table, self._said).sections()
+            sections += TableText(self._page, table, self._headings).sections()
         return sections
 
     def like(self, original: SheetText) -> Chapter:
@@ -85,17 +90,22 @@ class SheetText:
     def _opening(self, more: str) -> Section:
         sheet = self._page.sheet
         words = f"\nsheet {show_sheet(sheet.name)}{' hidden' * sheet.hidden}{more if len(sheet) else ' empty'}"
-        pieces = [Piece(Detail.SHEETS, lambda: words), Piece(Detail.TABLES, partial(self._flow.sources, sheet.name))]
+        pieces = [
+            Piece(Detail.SHEETS, lambda: words),
+            Piece(Detail.TABLES, partial(cautions, self._page)),
+            Piece(Detail.TABLES, partial(self._flow.sources, sheet.name)),
+            Piece(Detail.NOTES, partial(hidden_lines, self._page)),
+        ]
         return Section(Detail.SHEETS, lambda: pieces)
 
     def _between(self, ranges: Sequence[Range], after_table: bool, before_table: bool) -> list[Piece]:
         """Loose cells. Of the rows that are only text, the titles and the first notes are given."""
         rows = find_rows(self._page, ranges)
-        texts = [row.number for row in rows if row.is_text and len(row.cells) == 1]
+        texts = [row.number for row in rows if row.is_text and len(row.cells) <= 2]  # some are in two languages
         if not before_table:
             titles, notes = texts[: 0 if after_table else PROSE_ROWS], texts[:NOTE_ROWS]
         elif after_table:
-            titles, notes = texts[-NOTE_ROWS:], texts[:1]
+            titles, notes = texts[-LATER_TITLE_ROWS:], texts[:NOTE_ROWS]
         else:
             titles, notes = texts[: TITLE_ROWS - 1] + texts[-1:], []
         left_out = set(texts) - {*titles, *notes}

@@ -17,7 +17,11 @@ from .page import Notation, Page
 from .sheets import SheetText
 
 DEFAULT_BUDGET = 8000
-"""Tokens. It holds the whole summary of nearly any one sheet, and an outline of a model with seventy."""
+"""Tokens. It holds the whole summary of nearly any one sheet."""
+
+SHEET_BUDGET = 350
+MOST_DEFAULT_BUDGET = 30_000
+"""With many sheets the default grows, to an outline of each, but stays a small part of a model's context."""
 
 MOST_ORIGINALS = 8
 """How many earlier sheets with the same outline a sheet is compared with."""
@@ -43,6 +47,8 @@ def summarize(
     pages = {sheet.name: Page(model, sheet, notation) for sheet in chosen if asked or not sheet.hidden}
     flow = Flow(model, pages)
     chapters: list[Chapter] = []
+    if model.workbook.manual and any(sheet.sources for sheet in chosen):
+        chapters.append([_line("calculation is manual, so results may be stale", Detail.TABLES)])
     layouts: dict[Hashable, list[SheetText]] = {}
     for sheet in chosen:
         if sheet.name not in pages:
@@ -63,8 +69,10 @@ def summarize(
         chapters.append([Section(Detail.FLOW, flow.ends), shared])
     if not chosen:
         chapters.append([_line("no worksheets")])
-    return fit(chapters, DEFAULT_BUDGET if budget is None else budget, count_tokens or estimate_tokens)
+    if budget is None:
+        budget = min(max(DEFAULT_BUDGET, SHEET_BUDGET * len(pages)), MOST_DEFAULT_BUDGET)
+    return fit(chapters, budget, count_tokens or estimate_tokens)
 
 
-def _line(text: str) -> Section:
-    return Section(Detail.SHEETS, lambda: [Piece(Detail.SHEETS, lambda: f"\n{text}")])
+def _line(text: str, detail: Detail = Detail.SHEETS) -> Section:
+    return Section(detail, lambda: [Piece(detail, lambda: f"\n{text}")])
