@@ -4,7 +4,7 @@
 
 The folder holds NAME_before.xlsx and NAME_after.xlsx, such as the pairs of SpreadsheetBench. A formula is a block of
 the second that the first does not have. It is checked against the answer with that block's cells put back as they
-were, since an answer's formulas often read one another.
+were, since an answer's formulas often read one another, and once more against the question alone.
 """
 
 import argparse
@@ -49,10 +49,10 @@ def without(before, after, region):
     return Model(replace(after.workbook, sheets=[rest if other is sheet else other for other in after.workbook.sheets]))
 
 
-def warnings_of(before, after, block):
+def warnings_of(model, block):
     entry = "array" if block.spans else "plain" if block.pattern.entry is Entry.PLAIN else "dynamic"
     formula = block.formula(block.region.top, block.region.left)
-    checked = check(without(before, after, block.region), block.region, formula, entry=entry)
+    checked = check(model, block.region, formula, entry=entry)
     return [finding for finding in checked.findings if finding.severity.fails]
 
 
@@ -67,7 +67,9 @@ def main():
             sheetlattice.analyze(str(path).replace("_before.", side)).model for side in ("_before.", "_after.")
         )
         for block in added(before, after):
-            found = warnings_of(before, after, block)
+            found = warnings_of(without(before, after, block.region), block)
+            new_sheet = before.workbook.sheet(block.region.sheet) is None
+            warned["against the question alone"] += bool(found if new_sheet else warnings_of(before, block))
             names = {finding.rule for finding in found}
             formulas += 1
             rules.update(names)

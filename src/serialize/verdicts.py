@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from ..analysis.abstract import AbstractValue
 from ..formula import Region, Scalar
 from ..verify.spec import Outcome, Verdict, Verification
 from ..verify.spec.verdicts import Inputs
@@ -16,13 +17,21 @@ VERSION = 1
 
 
 def verification_text(verification: Verification) -> str:
-    lines = [f"assume {_named(verification, region)}: {value}" for region, value in verification.assumed.items()]
+    lines = [
+        f"assume {_named(verification, region)}: {value}" + ", whole" * _is_whole(value)
+        for region, value in verification.assumed.items()
+    ]
     for verdict in verification.verdicts:
         lines.append(f"{verdict.outcome}: {_named(verification, verdict.region)} {verdict.assertion.claim}")
         lines += [f"  {line}" for line in _grounds(verification, verdict)]
     counts = Counter(verdict.outcome for verdict in verification.verdicts)
     lines.append(", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome if counts[outcome]))
     return "\n".join(map(one_line, lines))
+
+
+def _is_whole(value: AbstractValue) -> bool:
+    number = value.core.number
+    return number is not None and number.whole and number.point is None
 
 
 def _grounds(verification: Verification, verdict: Verdict) -> Iterator[str]:

@@ -61,6 +61,7 @@ def test_a_fault_is_named(orders, cells, formula, rule, fix):
         ("G2:G400", '=IF(D2="","",D2*2)'),
         ("D302", "=SUM(D2:D301)"),
         ("F9", "=D9*E9"),
+        ("G2:G301", "=D:D*E:E"),
         ("H2", "=SUMPRODUCT(D2:D301*E2:E301)"),
         ("H2", "{=SUM(D2:D301*E2:E301)}"),
     ],

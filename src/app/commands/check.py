@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ...serialize.checks import check_json, check_text
-from ...verify.check import ENTRIES, check
+from ...verify.check import ENTRIES
 from ..options import book_argument, format_option, open_book
 from ..output import print_json
 
@@ -29,7 +29,7 @@ def command(book: Path, cells: str, formula: str, entry: str, output_format: str
 
     Exits with 1 on a warning or an error.
     """
-    checked = check(open_book(book).model, cells, formula, entry=entry)
+    checked = open_book(book).check(cells, formula, entry=entry)
     if output_format == "json":
         print_json(check_json(checked))
     else:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ...serialize.explanations import explanation_json, explanation_text
-from ...verify.explain import BUDGET, LEAST_BUDGET, explain
+from ...verify.explain import BUDGET, LEAST_BUDGET
 from ..options import book_argument, format_option, open_book
 from ..output import print_json
 
@@ -21,7 +21,7 @@ from ..output import print_json
 @format_option()
 def command(book: Path, cell: str, dependents: bool, budget: int, everything: bool, output_format: str) -> None:
     """Show how CELL, a range or a defined name is calculated, down to the inputs."""
-    found = explain(open_book(book).model, cell, dependents, None if everything else budget)
+    found = open_book(book).explain(cell, dependents=dependents, budget=None if everything else budget)
     if output_format == "json":
         print_json(explanation_json(found))
     else:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ...serialize.verdicts import verification_json, verification_text
-from ...verify.spec import SpecError, read_spec, verify
+from ...verify.spec import SpecError, read_spec
 from ..cli import BadInput
 from ..options import book_argument, format_option, open_book
 from ..output import print_json
@@ -24,7 +24,7 @@ def command(book: Path, spec: Path, output_format: str) -> None:
     """
     try:
         wanted = read_spec(spec)
-        verification = verify(open_book(book).model, wanted)
+        verification = open_book(book).verify(wanted)
     except SpecError as error:
         raise BadInput(str(error)) from None
     if output_format == "json":

@@ -10,7 +10,7 @@ from ...domains import kinds as k
 from ...domains.functions import Role, function
 from ...formula import Region, ast, to_a1
 from ...smells import Category, Finding, Scope, Severity
-from ...smells.evidence.spans import read_of, with_nodes
+from ...smells.evidence.spans import AGGREGATES, read_of, with_nodes
 from ...smells.inventory import REFERENCE_OPERATORS
 from ...smells.risk.spelling import meant
 from ...smells.wording import counted, formula_text, seen_from, value_text
@@ -142,7 +142,9 @@ def implicit_intersection(model: Edited, scope: Scope) -> Iterator[Finding]:
             if read and (given := read.over(block.region.first)).size > 1:
                 says = f"takes one cell of {seen_from(given, block.region)}, as a plain formula does"
                 says += "; to use them all, enter it as array or dynamic"
-                yield _finding(scope, "implicit-intersection", Severity.WARNING, block.region, says)
+                meant_so = pattern.functions.isdisjoint(AGGREGATES)  # as in =Price*Qty, where names are columns
+                severity = Severity.INFO if meant_so else Severity.WARNING
+                yield _finding(scope, "implicit-intersection", severity, block.region, says)
                 return
 
 

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ...analysis.model import Model
 from ...analysis.program import Block
 from ...domains.region import difference, union
 from ...formula import MAX_COLUMN, MAX_ROW, Region
+
+LONGEST_CYCLE = 200
+"""Steps looked back for the `circular` mark, which keeps a long chain linear. Lint finds cycles of any length."""
 
 
 class Part(NamedTuple):
@@ -35,6 +39,10 @@ class Node:
     """Whether every link from the root to it is certain."""
     branches: int = 0
 
+    @property
+    def is_cell(self) -> bool:
+        return len(self.parts) == 1 and self.parts[0].region.size == 1
+
     def path(self) -> Iterator[Node]:
         """Itself, and back to its root."""
         node: Node | None = self
@@ -47,6 +55,7 @@ class Walk:
     def __init__(self, model: Model, region: Region, dependents: bool) -> None:
         self._model, self._dependents = model, dependents
         self._seen: defaultdict[Block | str, list[Part]] = defaultdict(list)
+        self._followed: set[tuple[Region, bool]] = set()
         self.roots = self._nodes(self._parts(region, True, None), None)
 
     def __iter__(self) -> Iterator[Node]:
@@ -83,7 +92,10 @@ class Walk:
                 node.unresolved |= model.links.reads_anywhere(block, region)
                 reads = [(link.read, link.image) for link in model.links.of(block, region)]
             for read, image in reads:
-                yield from self._parts(image, bool(read and read.certain), read or image)
+                certain = bool(read and read.certain)
+                if image.size == 1 or node.is_cell or (image, certain and node.sure) not in self._followed:
+                    self._followed.add((image, certain and node.sure))
+                    yield from self._parts(image, certain, read or image)
 
     def _parts(self, region: Region, certain: bool, source: object) -> Iterator[Part]:
         """A region by what it holds. The gaps between its formulas are left out where they are empty."""
@@ -99,9 +111,9 @@ class Walk:
         for found in sorted(parts, key=lambda part: not part.certain):
             seen = self._seen[found.block or found.region.sheet]
             met = [other for other in seen if other.region.overlaps(found.region)]
-            loop = _loop(found, parent) if seen and parent else []
             fresh = difference(found.region, [other.region for other in met])
-            circular = bool(loop) and found.region.size == 1 and loop[-1].parts == [found._replace(source=None)]
+            loop = _loop(found, parent) if fresh and seen and parent else []
+            circular = parent is not None and not fresh and _closes_cycle(found, parent)
             sure = parent is None or parent.sure
             if not fresh and not circular and (not (sure and found.certain) or any(other.certain for other in met)):
                 continue  # a cell is named twice only to say that it is read for certain after all
@@ -117,6 +129,12 @@ class Walk:
 
 def regions_of(node: Node) -> tuple[Region, ...]:
     return tuple(sorted(union(part.region for part in node.parts)))
+
+
+def _closes_cycle(part: Part, parent: Node) -> bool:
+    """Only a path of single cells shows that a cell leads to itself."""
+    cells = takewhile(lambda node: node.is_cell, islice(parent.path(), LONGEST_CYCLE))
+    return part.block is not None and any(node.parts[0].region == part.region for node in cells)
 
 
 def _loop(part: Part, parent: Node) -> list[Node]:

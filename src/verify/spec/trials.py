@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, product
 
 from ...analysis.abstract import UNBOUNDED
+from ...analysis.admitted import Admitted
 from ...domains import kinds as k
 from ...domains.functions.signature import Family
 from ...domains.functions.table import function
@@ -37,7 +38,7 @@ class Trials:
     """Each is a full choice of the assumed inputs, less those that stay as saved."""
 
     def __init__(self, world: World, relevant: Collection[Region]) -> None:
-        saved, literals = world.given({}).values, _literals(world)
+        saved, literals = world.model.solve(Admitted(), scope=()), _literals(world)
         self.base: dict[Region, Choice] = {}
         self.choices: dict[Region, list[Choice]] = {}
         for region, value in world.admitted.assumptions:
