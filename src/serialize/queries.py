@@ -18,7 +18,7 @@ DIGITS = 12
 def found_text(workbook: Workbook, found: Found) -> str:
     lines = []
     sheet = None
-    for cell, index, label in found.hits:
+    for cell, index, label, _ in found.hits:
         value = show_cell(workbook, workbook[cell.sheet], index, DIGITS, LONGEST_TEXT)
         named = f" ({quoted(label)})" if label and quoted(label) != value else ""
         lines.append(f"{cell.a1 if cell.sheet == sheet else show_region(cell)} {value}{named}")

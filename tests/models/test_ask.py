@@ -67,13 +67,18 @@ def test_a_small_workbook_is_sent_whole_without_tools():
 def test_the_opening_follows_the_question():
     opening = open_conversation(ORDERS, "Why is Orders!F212 round?")
     assert "other sheets: Prices\nCited cells:\nOrders!F212\nF212 500" in opening.messages[1]["content"]
+    assert (
+        'found: "Kettle M" Prices!B3\n'
+        in open_conversation(ORDERS, "What's 'Kettle M' in 'North'?").messages[1]["content"]
+    )
     assert "sheet Prices" in open_conversation(ORDERS, "How many orders?").messages[1]["content"]
 
 
 def test_the_opening_holds_nothing_of_a_hidden_sheet():
     analysis = analyze(book({"S": {"A1": 1}, "Pay": {"A1": "Zebulon"}}, hidden=["Pay"], names={"Who": "Pay!$A$1"}))
-    opening = open_conversation(analysis, "Who is in Pay!A1?")
+    opening = open_conversation(analysis, "Is 'zebulon' in Pay!A1?")
     assert "Zebulon" not in str(opening.messages)
+    assert "found" not in opening.messages[1]["content"]
     assert opening.tools
 
 

@@ -170,3 +170,22 @@ def test_find(sales, wanted, cells):
 def test_find_puts_whole_matches_first_and_counts_the_rest():
     found = find(model_of({"A1:A30": "net sales", "A31": "Net"}), "net", limit=2)
     assert ([hit.cell.a1 for hit in found.hits], found.total) == (["A31", "A1"], 31)
+
+
+def test_every_row_keeps_the_total(sales):
+    assert rows(sales, select=["sum(Qty)"], every_row=True) == [[pytest.approx(2 * 1258.567)]]
+
+
+def test_a_sheet_means_the_one_table_that_has_the_columns():
+    first, second = [["Name", "Age"], ["Ann", 30], ["Bob", 40]], [["Name", "Score"], ["Cy", 1], ["Di", 2]]
+    model = model_of({"A1": first, "E9": second})
+    assert rows(model, select=["sum(Score)"]) == [[3]]
+    with pytest.raises(QueryError, match="A1:B3, E9:F11"):
+        query(model, "S", select=["Name"])
+
+
+def test_any_cell_of_a_tall_header_names_its_column():
+    header = [["Series", "Wages", "Prices"], ["Unit", "Euro", "Index"], ["Kind", "Flow", "Stock"], ["Code", "Wg", "Pr"]]
+    model = model_of({"A1": [*header, *([f"Week {n}", n, 2 * n] for n in range(1, 21))]})
+    result = query(model, "S", select=["sum(Wg)"])
+    assert (result.rows[0][0].value, result.notes) == (210, ("left out 4 header rows: 1, 2, 3, 4",))

@@ -21,6 +21,8 @@ class Hit(NamedTuple):
     place: int
     """Its index in the sheet's arrays."""
     label: str | None
+    whole: bool
+    """Whether the match is all that the cell holds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,5 +70,5 @@ def find(model: Model, wanted: str | float, within: str | Region | None = None, 
                     index,
                 )
             )
-    hits = tuple(Hit(cell, index, model.labels.of(cell)) for _, _, cell, index in sorted(best)[:limit])
+    hits = tuple(Hit(cell, index, model.labels.of(cell), not part) for part, _, cell, index in sorted(best)[:limit])
     return Found(hits, total, uncalculated, len(workbook.sheets) - len(visible) if within is None else 0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
@@ -16,7 +16,7 @@ from ...formula.region import column_letters
 from ...workbook.sheet import TEXT
 from ..model import Model
 from ..structure import Axis, Table
-from .literals import Mask, QueryError, folded, unquoted
+from .literals import Mask, QueryError, folded, spelled, unquoted
 
 BLANK: Final = 255
 """The kind of a field where a record has no cell."""
@@ -40,19 +40,23 @@ class Field:
     numbers: NDArray[np.float64]
 
 
-def table_region(model: Model, ref: str | Region) -> Region:
-    """A range means itself; a cell, the table that it is in; a sheet, its one table."""
+def table_regions(model: Model, ref: str | Region) -> list[Region]:
+    """A range means itself; a cell, the table that it is in; a sheet, any of its tables."""
     region = model.region(ref)
-    tables = model.structure[region.sheet].tables_in(region)
     if region.size == 1 or region == Region.whole(region.sheet):
-        if len(tables) == 1:
-            return tables[0].region
-        known = ", ".join(table.region.a1 for table in model.structure[region.sheet].tables[:MOST_OFFERED])
-        raise QueryError(f"give the table as a range with its sheet; this sheet's tables: {known or 'none'}")
+        tables = sorted(table.region for table in model.structure[region.sheet].tables_in(region))
+        if not 0 < len(tables) <= MOST_OFFERED:
+            raise which_table([table.region for table in model.structure[region.sheet].tables])
+        return tables
     extent = model.workbook[region.sheet].extent
     if extent is None or (inside := region.intersection(extent)) is None:
         raise QueryError(f"{region} is empty")
-    return inside
+    return [inside]
+
+
+def which_table(regions: Sequence[Region]) -> QueryError:
+    known = ", ".join(region.a1 for region in regions[:MOST_OFFERED]) + ", ..." * (len(regions) > MOST_OFFERED)
+    return QueryError(f"give one table as a range with its sheet; the tables: {known or 'none'}")
 
 
 class Records:
@@ -91,11 +95,12 @@ class Records:
         return np.isin(self.positions, list(self.sheet.hidden_rows if self._down else self.sheet.hidden_columns))
 
     def field(self, name: str) -> Field:
-        """By its whole name, else its column letters or row number, else a part of its name that only it has."""
+        """By its whole name, else one cell of its header, its column letters or row number, or a part of its name."""
         wanted = folded(unquoted(name).removeprefix("[").removesuffix("]"))
         names = {line: folded(label) for line, label in self.names.items()}
         lines = (
             [line for line, label in names.items() if label and label in (wanted, folded(name))]
+            or self._headed(wanted)
             or [line for line in names if self._line_address(line).casefold() == wanted]
             or [line for line, label in names.items() if label.endswith("…") and wanted.startswith(label[:-1])]
             or [line for line, label in names.items() if len(wanted) > 2 and wanted in label]
@@ -132,6 +137,16 @@ class Records:
             kinds[blank], numbers[blank], cells[blank] = BLANK, 0, -1
             self._fields[line] = Field(self.names[line] or self._line_address(line), cells, kinds, numbers)
         return self._fields[line]
+
+    def _headed(self, wanted: str) -> list[int]:
+        """The lines with a header cell of just this text. A name is made of only the first few cells of a header."""
+        sheet, lines = self.sheet, set()
+        for table in self._tables:
+            if header := table.header if self._down else table.row_labels:
+                cells = sheet.select(header)
+                fits = spelled(sheet.kinds[cells], sheet.numbers[cells], sheet.strings, wanted.__eq__)
+                lines |= set((sheet.columns if self._down else sheet.rows)[cells][fits].tolist())
+        return sorted(lines & self.names.keys()) if wanted else []
 
     def _line_address(self, line: int) -> str:
         return column_letters(line) if self._down else str(line)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from ..structure import Axis
 from .aggregates import COUNTS, FUNCTIONS, Indexes, aggregate, combined, ranks
 from .conditions import condition
 from .literals import Mask, QueryError
-from .records import Field, Records, UnknownField, table_region
+from .records import Field, Records, UnknownField, table_regions, which_table
 
 MOST_ROWS = 20
 """Rows of a result, unless more are asked for."""
@@ -54,6 +53,8 @@ class Result:
     """Rows before the limit."""
     matched: int
     records: int
+    left_out: int
+    """Headers, totals and sections that meet the conditions, and that the notes name."""
     notes: tuple[str, ...]
     """What was skipped, and what is uncalculated."""
 
@@ -77,33 +78,43 @@ def query(
     group: Sequence[str] = (),
     sort: str | None = None,
     limit: int = MOST_ROWS,
+    every_row: bool = False,
 ) -> Result:
     """The records that meet every condition of `where`, or aggregates of them such as `sum(Net)`.
 
     Fields go by header or column letter. Where the names are row labels or row numbers instead, the records are the
-    table's columns. `sort` is a field or an aggregate, with `-` before it for descending order.
+    table's columns. `sort` is a field or an aggregate, with `-` before it for descending order. Headers, totals
+    and section rows are left out, and named in the notes, unless `every_row` is set.
     """
     if limit < 1:
         raise QueryError("limit is at least 1")
-    region = table_region(model, table)
     request = [[words] if isinstance(words, str) else words for words in (select, where, group)]
-    try:
-        return _Query(Records(model, region, Axis.DOWN), *request).result(sort, limit)
-    except UnknownField:
-        if region.height <= MOST_FIELDS:
-            with suppress(UnknownField):
-                return _Query(Records(model, region, Axis.ACROSS), *request).result(sort, limit)
-        raise
+    regions, refusals = table_regions(model, table), []
+    for axis in Axis:
+        results = []
+        for region in regions:
+            try:
+                if axis is Axis.DOWN or region.height <= MOST_FIELDS:
+                    results.append(_Query(Records(model, region, axis), every_row, *request).result(sort, limit))
+            except UnknownField as error:
+                refusals.append(error)
+        if len(results) == 1:
+            return results[0]
+        if results:
+            raise which_table([result.region for result in results])
+    raise refusals[0] if len(regions) == 1 else QueryError(f"no table has those columns; {which_table(regions)}")
 
 
 class _Query:
-    def __init__(self, records: Records, select: Sequence[str], where: Sequence[str], group: Sequence[str]) -> None:
+    def __init__(
+        self, records: Records, every_row: bool, select: Sequence[str], where: Sequence[str], group: Sequence[str]
+    ) -> None:
         self._records, self._strings = records, records.sheet.strings
         self._noun = "row" if records.axis is Axis.DOWN else "column"
         self._keys = [_Term(None, records.field(name)) for name in group]
         self._terms = [self._term(text) for text in select if text.strip() != "*"]
         self._conditions = [condition(records, text) for text in where]
-        self._is_record = ~np.logical_or.reduce(list(records.asides.values()))
+        self._is_record = ~np.logical_or.reduce(list(records.asides.values())) | every_row
         self._meets = np.logical_and.reduce([np.ones_like(self._is_record), *(c.holds for c in self._conditions)])
         self._chosen = np.flatnonzero(self._meets & self._is_record)
 
@@ -123,7 +134,8 @@ class _Query:
             rows = [tuple(self._cell(term.field, at) for term in terms if term.field) for at in shown]
             total = len(chosen)
         addresses = tuple(records.address(records.positions.item(at)) for at in shown)
-        counts, notes = (total, len(chosen), int(self._is_record.sum())), tuple(dict.fromkeys(self._notes(terms)))
+        counts = total, len(chosen), int(self._is_record.sum()), sum(int(lines.sum()) for _, lines in self._left_out())
+        notes = tuple(dict.fromkeys(self._notes(terms)))
         return Result(records.region, records.axis, tuple(map(str, terms)), tuple(rows), addresses, *counts, notes)
 
     def _term(self, text: str) -> _Term:
@@ -195,14 +207,16 @@ class _Query:
             return Shown(figure)
         return Shown(figure, self._cell(term.field, numbers.item(0)).number_format)
 
+    def _left_out(self) -> Iterator[tuple[str, Mask]]:
+        for what, among in self._records.asides.items():
+            lines = among & self._meets & ~self._is_record
+            goes_without_saying = what == "header" and among.sum() == 1 and among[0]
+            if lines.any() and not goes_without_saying:
+                yield what, lines
+
     def _notes(self, terms: list[_Term]) -> Iterator[str]:
         records, taken = self._records, self._meets & self._is_record
-        for what, among in records.asides.items():
-            lines = among & self._meets
-            if what == "header":  # the first one goes without saying
-                lines &= np.logical_or.accumulate(self._is_record)
-            if lines.any():
-                yield f"left out {self._lines(lines, what)}"
+        yield from (f"left out {self._lines(lines, what)}" for what, lines in self._left_out())
         for field, _, unfit in self._conditions:
             yield from self._unfit("could not compare", field, unfit & self._is_record)
         for function, own in terms:

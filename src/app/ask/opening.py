@@ -8,13 +8,13 @@ from contextlib import suppress
 
 from ... import AddressError, Analysis, Region
 from ...analysis.model import Model
+from ...analysis.query import find
 from ...analysis.room import room
-from ...serialize.display import show_sheet
+from ...serialize.display import quoted, show_region, show_sheet
 from ...serialize.listing import Listing, list_cells
-from ...serialize.summary import summarize
 from ...serialize.tokens import estimate_tokens
 from ..tools import Tool, tools_for
-from ..tools.catalogue import NOTATION
+from ..tools.catalogue import outline
 from .conversation import Conversation, Message, Usage
 from .proposals import RANGE
 
@@ -34,6 +34,12 @@ CITED_CELLS = 30
 
 MOST_OTHER_SHEETS = 20
 
+MOST_QUOTES = 5
+MOST_PLACES = 2
+"""Text that the question quotes is located, if it is in no more cells than this. In more, it is a category."""
+
+_QUOTE = re.compile(r"""(?<!\w)["“']([^"“”\n]{2,80}?)["”'](?![\w!])""")
+
 TURNS_WITH_TOOLS = 2
 """One to ask, and one to answer: the least that tools cost, if they are used at all."""
 
@@ -42,13 +48,14 @@ TURNS_WITH_TOOLS = 2
 def open_conversation(analysis: Analysis, question: str) -> Conversation:
     """Where all the cells cost less than the tools would, they are sent, and no tools are."""
     model, tools = analysis.model, [_definition(tool) for tool in tools_for(analysis)]
-    summary = _summary(model, question)
+    named = [sheet.name for sheet in model.workbook.sheets if not sheet.hidden and _names_sheet(question, sheet.name)]
+    summary = _summary(model, named)
     overhead = estimate_tokens(json.dumps(tools, separators=(",", ":")) + WITH_TOOLS)
     cost = TURNS_WITH_TOOLS * overhead + (TURNS_WITH_TOOLS - 1) * estimate_tokens(PROMPT + summary + question)
     if listing := _all_cells(model, cost):
         prompt, tools, cells = PROMPT, [], f"\nAll cells:\n{listing}"
     else:
-        listing = _cited_cells(model, question)
+        listing, summary = _cited_cells(model, question), summary + _places_of_quotes(model, question, named)
         prompt, cells = PROMPT + WITH_TOOLS, f"\nCited cells:\n{listing}" if listing else ""
     messages = [
         {"role": "system", "content": prompt},
@@ -64,11 +71,10 @@ def _definition(tool: Tool) -> Message:
     }
 
 
-def _summary(model: Model, question: str) -> str:
+def _summary(model: Model, named: list[str]) -> str:
     """Of the visible sheets that the question names, if it names any. The others are then only listed."""
     sheets = model.workbook.sheets
-    named = [sheet.name for sheet in sheets if not sheet.hidden and _names_sheet(question, sheet.name)]
-    summary = summarize(model, named or None, OPENING_TOKENS, NOTATION)
+    summary = outline(model, named or None, OPENING_TOKENS)
     others = [
         show_sheet(sheet.name) + " (hidden)" * sheet.hidden for sheet in sheets if named and sheet.name not in named
     ]
@@ -83,6 +89,17 @@ def _names_sheet(question: str, sheet: str) -> bool:
         rf"""(?<!\w)(?:{name} *'?!|(?:(?:work)?sheet|tab) ["']? *{name}(?!\w)|{name} *["']? (?:(?:work)?sheet|tab)\b)"""
     )
     return re.search(spellings, question, re.IGNORECASE) is not None
+
+
+def _places_of_quotes(model: Model, question: str, named: list[str]) -> str:
+    within = Region.whole(named[0]) if len(named) == 1 else None
+    places = []
+    quotes = [text for text in dict.fromkeys(_QUOTE.findall(question)) if text.strip(" '`") and text not in named]
+    for text in quotes[:MOST_QUOTES]:
+        cells = [hit.cell for hit in find(model, text, within, MOST_PLACES + 1).hits if hit.whole]
+        if 0 < len(cells) <= MOST_PLACES:
+            places.append(f"{quoted(text)} {','.join(cell.a1 if within else show_region(cell) for cell in cells)}")
+    return f"\nfound: {'; '.join(places)}" if places else ""
 
 
 def _all_cells(model: Model, most_tokens: int) -> Listing | None:

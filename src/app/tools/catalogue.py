@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ... import Analysis, Region, diff
+from ...analysis.model import Model
 from ...analysis.query import find, query
 from ...analysis.query.selecting import MOST_ROWS
 from ...serialize.changes import diff_text
@@ -14,6 +15,7 @@ from ...serialize.findings import finding_lines
 from ...serialize.listing import list_cells
 from ...serialize.queries import found_text, result_text
 from ...serialize.summary import Notation, summarize
+from ...serialize.summary.budget import WAYS_TO_MORE
 from ...smells import Category, Settings, Severity, lint
 from ...verify.explain import explain
 from .hidden import asked_region, discreet_check
@@ -32,8 +34,13 @@ PAGE_CELLS = 200
 """With an address and a formula each, this many cells still fit in a reply."""
 
 MOST_ROWS_ASKED = 200
-MOST_FINDINGS = 15
+MOST_FINDINGS = 8
 MOST_CHANGES = 40
+
+
+def outline(model: Model, sheets: Sequence[str] | None, budget: int, table: Region | None = None) -> str:
+    """A summary for a model, which has tools for getting more but no say over the budget."""
+    return summarize(model, sheets, budget, NOTATION, table=table).removesuffix(f"; {WAYS_TO_MORE}")
 
 
 def _summary(analysis: Analysis, range: str | None = None) -> Reply:
@@ -43,7 +50,7 @@ def _summary(analysis: Analysis, range: str | None = None) -> Reply:
         sheets = [region.sheet]
         if region != Region.whole(region.sheet) and model.structure[region.sheet].tables_in(region):
             table = region
-    return Reply(summarize(model, sheets, SUMMARY_TOKENS, NOTATION, table=table))
+    return Reply(outline(model, sheets, SUMMARY_TOKENS, table))
 
 
 def _read(analysis: Analysis, ranges: Sequence[str], page: int = 1) -> Reply:
@@ -64,10 +71,14 @@ def _query(
     group: Sequence[str] = (),
     sort: str | None = None,
     limit: int = MOST_ROWS,
+    all: bool = False,
 ) -> Reply:
     model, region, limit = analysis.model, asked_region(analysis, range), min(limit, MOST_ROWS_ASKED)
-    result = query(model, region, select=select, where=where, group=group, sort=sort, limit=limit)
-    return Reply(result_text(model.workbook, result), sum(map(len, result.rows)))
+    result = query(model, region, select=select, where=where, group=group, sort=sort, limit=limit, every_row=all)
+    return Reply(
+        result_text(model.workbook, result) + "\nall=true keeps what was left out" * bool(result.left_out),
+        sum(map(len, result.rows)),
+    )
 
 
 def _explain(analysis: Analysis, range: str, dependents: bool = False) -> Reply:
@@ -108,6 +119,7 @@ QUERY = Tool(
         *(Parameter(name, list) for name in ("select", "where", "group")),
         Parameter("sort"),
         Parameter("limit", int),
+        Parameter("all", bool),
     ),
     _query,
 )
