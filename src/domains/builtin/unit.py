@@ -215,7 +215,7 @@ class Unit(FlowDomain[Units]):
         if len(atoms) != 1 or isinstance(atom := atoms[0], Clash) or atom.presumed or atom == UNKNOWN:
             return None
         if atom.name == DATE:
-            return None if element != {atom} else number + 1024 * atom.times
+            return None if element != frozenset([atom]) else number + 1024 * atom.times
         return number if atom.name in _UNITLESS else number * 2.0 ** (1 + zlib.crc32(atom.name.encode()) % 7)
 
     def show(self, element: Units) -> str:

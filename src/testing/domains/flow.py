@@ -39,7 +39,7 @@ def check_flow(domain: FlowDomain[Any], examples: int) -> None:
     if type(domain).rescaled is FlowDomain.rescaled:
         for formula, row in product(_PLAIN + _INDIRECT, (1, 2)):
             _perturbed(
-                domain, Sketch.of_formula(formula, [2.0, 3.0], formats[:1] * 2), {Region.cell(SHEET, row, 1): 1.0}
+                domain, Sketch.of_formula(formula, [2.0, 3.0], [formats[0]] * 2), {Region.cell(SHEET, row, 1): 1.0}
             )
         own = [rule.template for rule in own_rules(Lifted(domain)) if rule.name.isupper()]
         cases = sketches({**EVERYTHING, "n": [*own * 20, *EVERYTHING["n"]]}, number_formats=formats)

@@ -38,13 +38,13 @@ def check_numbers(domain: NumberDomain[Any], examples: int) -> None:
         check_widening(domain.lattice, (domain.of(step * n) for n in range(CHAIN)), f"the multiples of {step}")
 
     for rule in rules:
-        for pair in product(EDGES, repeat=min(rule.count, 2)):
-            _one_step(lifted, rule, [*pair, *[1.0] * (rule.count - 2)])
+        for pair in product(EDGES, repeat=min(rule.arity, 2)):
+            _one_step(lifted, rule, [*pair, *[1.0] * (rule.arity - 2)])
 
     def drawn(three: tuple[float, float, float]) -> None:
         _within(domain, *sorted(three))
         for rule in rules:
-            _one_step(lifted, rule, [three[place % 3] for place in range(rule.count)])
+            _one_step(lifted, rule, [three[place % 3] for place in range(rule.arity)])
 
     for_all(st.tuples(numbers, numbers, numbers), drawn, examples)
 

@@ -22,10 +22,10 @@ class Rule(NamedTuple):
     """A primitive or a worksheet function, with a number of arguments that the domain's own method takes."""
 
     name: str
-    count: int
+    arity: int
 
     def apply(self, lifted: Lifted, elements: Sequence[Any]) -> Any:
-        own = lifted.rule(self.name, self.count)
+        own = lifted.rule(self.name, self.arity)
         assert own is not None
         return lifted.apply(self.name, *elements) if self.name in PRIMITIVES else own(*elements)
 
@@ -34,7 +34,7 @@ class Rule(NamedTuple):
         """A call of the function, for generated workbooks."""
         row = function(self.name)
         assert row is not None
-        roles = [row.role(place) for place in range(self.count)]
+        roles = [row.role(place) for place in range(self.arity)]
         holes = [_HOLES.get(role, "nmo" if role.single else "rpq")[place % 3] for place, role in enumerate(roles)]
         return f"{self.name}({','.join('{' + hole + '}' for hole in holes)})"
 
@@ -62,8 +62,8 @@ def check_rules(domain: ValueDomain[Any], seeds: st.SearchStrategy[Any], example
     def monotone(drawn: list[Any]) -> None:
         extra, *given = drawn
         for rule in rules:
-            small = [given[place % len(given)] for place in range(rule.count)]
-            for place in range(rule.count):
+            small = [given[place % len(given)] for place in range(rule.arity)]
+            for place in range(rule.arity):
                 large = [*small[:place], lattice.join(small[place], extra), *small[place + 1 :]]
                 below, above = rule.apply(lifted, small), rule.apply(lifted, large)
                 require(

@@ -65,7 +65,7 @@ class Calculator:
     @room()
     def compute(self, regions: Iterable[Region]) -> dict[Region, Scalar]:
         """By cell. A cell that is blank or cannot be computed is absent."""
-        found = {}
+        found: dict[Region, Scalar] = {}
         for region in regions:
             for cell in self._occupied(region):
                 try:
