@@ -11,6 +11,9 @@ Texts = frozenset[str] | None
 MOST_TEXTS = 32
 """Enough for the sheets or categories that one formula chooses among."""
 
+LONGEST_TEXT = 32767
+"""Characters that a cell holds. What `&` makes of more is not known, and `A1&A1` filled down would fill memory."""
+
 PLAIN_BELOW = 1e11
 """Whole numbers below this are written digit by digit, in every locale."""
 
@@ -30,7 +33,8 @@ def join(a: Texts, b: Texts) -> Texts:
 def concatenate(a: Texts, b: Texts) -> Texts:
     if a is None or b is None or len(a) * len(b) > MOST_TEXTS:
         return None
-    return frozenset([x + y for x in a for y in b])
+    joined = frozenset([x + y for x in a for y in b])
+    return joined if max(map(len, joined), default=0) <= LONGEST_TEXT else None
 
 
 def spellings(numbers: Interval) -> Texts:

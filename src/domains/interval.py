@@ -27,6 +27,9 @@ LIBRARY_ROUNDING = 1e-12
 EXACT_BELOW = 1e14
 """Arithmetic on whole numbers below this is exact."""
 
+VAST = 1e290
+"""A term that holds a sum's bound back counts for no more than this, so that such terms cannot overflow together."""
+
 THRESHOLDS = (0.0, 1e24, 1e48, LARGEST)
 """Where widening stops. A bound this far above a step absorbs it, which proves that a running total cannot overflow."""
 
@@ -129,7 +132,8 @@ def truncated(a: Interval) -> Interval:
     if a.whole:
         return a
     near = finite(about(a.low, a.high, 1e-9))
-    return between(float(math.trunc(near.low)), float(math.trunc(near.high)), whole=True)
+    low, high = a.low if a.low > 0 else near.low, a.high if a.high < 0 else near.high  # which is never toward zero
+    return between(float(math.trunc(low)), float(math.trunc(high)), whole=True)
 
 
 def negate(a: Interval) -> Interval:
@@ -218,8 +222,10 @@ def total(terms: Iterable[tuple[Interval, int, int]]) -> Interval:
 def _summed(ends: list[float], count: int, whole: bool, way: int) -> float:
     sizes = sorted(map(abs, ends))
     size = sum(sizes)
+    if size > VAST and any(end * way < -VAST for end in ends):
+        return _summed([-way * VAST if end * way < -VAST else end for end in ends], count, whole, way)
     if size == math.inf:
-        return way * math.inf if any(end * way > 0 for end in ends) else 0.0
+        return way * math.inf
     if whole and size < EXACT_BELOW:
         return sum(ends)
     error = ROUNDING * count * size
