@@ -34,8 +34,7 @@ def transfer(
     rule = RULES.get(row.name)
     carried, fails, late = v.NOTHING, False, False
     taken: list[Value | Cells] = []
-    for place, given in enumerate(arguments):
-        role = row.role(place)
+    for role, given in zip(row.roles(len(arguments)), arguments, strict=True):
         kept = k.MARKS if role.absorbs else k.CARRIED
         if isinstance(given, Cells):
             needed = k.PROPER if rule and not role.absorbs else _SOMETHING
@@ -46,8 +45,8 @@ def transfer(
                 if fewest and not value.kinds & needed and role is not Role.REFERENCE:
                     fails = True
         else:
-            if coerce := _COERCIONS.get(role):
-                given = coerce(given)
+            if given.kinds != k.NUMBER or not role.numeric:
+                given = _COERCIONS[role](given) if role in _COERCIONS else given
             if given.kinds & kept:
                 carried = v.carry(carried, given.only(kept))
                 late = late or bool(given.kinds & kept & _TRUE_ERRORS and (role.strict or not rule))
@@ -74,7 +73,8 @@ def _by_rule(
     rule: Rule, row: Function, taken: Sequence[Value | Cells], empty: Collection[int], date1904: bool
 ) -> Value | Cells | None:
     given: list[object] = [
-        one.number if isinstance(one, Value) and row.role(place).numeric else one for place, one in enumerate(taken)
+        one.number if role.numeric and isinstance(one, Value) else one
+        for role, one in zip(row.roles(len(taken)), taken, strict=True)
     ]
     if empty and not rule.defaults:
         return None
@@ -88,7 +88,7 @@ def _by_row(row: Function, taken: Sequence[Value | Cells]) -> Value:
         return row.result
     held = v.join_all(
         given.value if isinstance(given, Cells) else given
-        for place, given in enumerate(taken)
-        if not row.role(place).numeric and row.role(place) is not Role.BOOLEAN
+        for role, given in zip(row.roles(len(taken)), taken, strict=True)
+        if not role.numeric and role is not Role.BOOLEAN
     ).only(row.passes)
     return v.join(v.join(held, stored(held)), row.result)

@@ -79,6 +79,10 @@ class Function:
     def accepts(self, count: int) -> bool:
         return count >= self.required and (self.repeated > 0 or count <= len(self.parameters))
 
+    def roles(self, count: int) -> tuple[Role, ...]:
+        """Those of a call with this many arguments."""
+        return self.parameters[:count] if count <= len(self.parameters) else tuple(map(self.role, range(count)))
+
     def role(self, place: int) -> Role:
         if place < len(self.parameters):
             return self.parameters[place]

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple, TypeVar
 
@@ -75,13 +75,11 @@ def rows() -> dict[str, list[str]]:
     return {fields[0]: fields[1:] for fields in (line.split("\t") for line in lines[1:])}
 
 
+@lru_cache(maxsize=1024)
 def function(name: str) -> Function | None:
     """The row of a worksheet function, by its name in upper case."""
-    return _parse(name) if name in rows() else None
-
-
-@cache
-def _parse(name: str) -> Function:
+    if name not in rows():
+        return None
     parameters, result, errors, family = rows()[name]
     words, flags = result.split(), family.split()
     value = v.join_all(_result(name, word) for word in words if word not in (*_PASSED, "array"))

@@ -52,8 +52,8 @@ def row_of(node: ast.Call) -> Function:
 
 
 def by_row(evaluator: Evaluator, node: ast.Call) -> Evaluated:
-    row = row_of(node)
-    given = [argument(evaluator, row.role(place), one) for place, one in enumerate(node.arguments)]
+    roles = row_of(node).roles(len(node.arguments))
+    given = [argument(evaluator, role, one) for role, one in zip(roles, node.arguments, strict=True)]
     return with_arguments(evaluator, node, given)
 
 
@@ -89,33 +89,29 @@ def _perhaps_direct(operand: Operand) -> Iterator[Operand]:
 def with_arguments(evaluator: Evaluator, node: ast.Call, arguments: list[Evaluated]) -> Evaluated:
     """Map over the single arguments that are arrays."""
     row = row_of(node)
-    places = range(len(arguments))
-    singles = [place for place in places if row.role(place).single]
-    empty = [
-        place
-        for place in range(row.required, min(len(arguments), len(row.parameters)))
-        if type(node.arguments[place]) is ast.Missing
-    ]
-    date1904 = evaluator.store.program.workbook.date1904
+    optional = enumerate(node.arguments[row.required : min(len(arguments), len(row.parameters))], row.required)
+    empty = [place for place, given in optional if type(given) is ast.Missing]
+    date1904, added = evaluator.store.program.workbook.date1904, evaluator.added
+    arrays, nested = [], False
+    for place, given in enumerate(arguments):
+        if type(given) is Cells:
+            nested = nested or given.nested
+            if row.role(place).single:
+                arrays.append(place)
 
     def on(*values: Value) -> Evaluated:
         given = list(arguments)
-        for place, value in zip(singles, values, strict=True):
+        for place, value in zip(arrays, values, strict=True):
             given[place] = value
         result = transfer(row, given, empty, date1904)
-        if added := evaluator.added:
+        if added:
             described = added.call(row.name, given, as_value(result))
             return Cells.filled(described, result.shape, result.nested) if isinstance(result, Cells) else described
         return result
 
-    result = evaluator.mapped(
-        on,
-        [arguments[place] for place in singles],
-        sure=not evaluator.plain or not singles or evaluator.context is Context.ARRAY,
-    )
-    if any(type(given) is Cells and given.nested for given in arguments):
-        return Cells.filled(as_value(result), ANY_SHAPE, row.array)
-    return result
+    sure = not evaluator.plain or evaluator.context is Context.ARRAY
+    result = evaluator.mapped(on, [arguments[place] for place in arrays], sure) if arrays else on()
+    return Cells.filled(as_value(result), ANY_SHAPE, row.array) if nested else result
 
 
 def or_errors(result: Evaluated, errors: Value) -> Evaluated:

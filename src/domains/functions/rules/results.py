@@ -18,9 +18,6 @@ from ...value import Value
 
 ONE = interval.exactly(1.0)
 
-LONGEST_TEXT = 32767
-"""Characters that a cell holds."""
-
 LONGEST_KEY = 255
 """Characters that the older functions take in a key, a criterion, a link or a format."""
 
@@ -77,7 +74,7 @@ def each(compute: Callable[..., Value], *choices: Any) -> Value | None:
 def longest(value: Value) -> int:
     """The most characters that a value has as text."""
     if value.texts is None:
-        return LONGEST_TEXT
+        return constant.LONGEST_TEXT
     return max([_LONGEST_NUMBER if value.kinds & (k.NUMBER | k.BOOLEAN) else 0, *map(len, value.texts)])
 
 

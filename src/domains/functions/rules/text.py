@@ -6,17 +6,16 @@ import re
 from collections.abc import Callable
 from functools import partial, reduce
 
-from ... import constant
 from ... import kinds as k
 from ... import value as v
 from ...cells import Cells
 from ...coercion import spelled, to_number, to_text
-from ...constant import Texts
+from ...constant import LONGEST_TEXT, Texts
 from ...interval import Interval
 from ...operators import concatenate
 from ...value import Value
 from ..table import rule
-from .results import LONGEST_KEY, LONGEST_TEXT, ONE, any_of, each, inside, longest, members, risk, wholes
+from .results import LONGEST_KEY, ONE, any_of, each, inside, longest, members, risk, wholes
 
 LARGEST_PLACE = 2.0**31 - 2
 """Counts of characters are 32-bit numbers."""
@@ -33,7 +32,7 @@ def _ascii(value: Value) -> Texts:
 
 
 def _texts(compute: Callable[..., str], *choices: object) -> Value:
-    return each(lambda *chosen: v.text(constant.bounded(frozenset([compute(*chosen)]))), *choices) or v.ANY_TEXT
+    return each(lambda *chosen: v.of(compute(*chosen)), *choices) or v.ANY_TEXT
 
 
 def _places(x: Interval, least: int) -> tuple[list[int] | None, Value]:
