@@ -15,7 +15,7 @@ from ...analysis.room import room
 from ...formula import Region
 from ...smells import Finding, Settings, lint
 from ...workbook.sheet import CONSTANT, Sheet
-from ..display import one_line, quoted, show_formula, show_sheet
+from ..display import one_line, quoted, show_sheet
 from .captions import LONGEST_CAPTION, captions
 from .folding import COLUMNS_IN_SIGHT, ROWS_IN_SIGHT, fold
 from .tiles import Tile, choose_hues, find_tiles
@@ -97,11 +97,11 @@ class _Writer:
             return found | {"type": "withheld"}
         found["label"] = one_line(self._model.labels.of(region) or "")
         if block and block.pattern:
-            found["formula"] = show_formula(block.formula(region.top, region.left) or "")
+            found["formula"] = "\n".join(map(one_line, (block.formula(region.top, region.left) or "").splitlines()))
             found["pattern"] = block.pattern.number
             found["array"] = block.spans
         value = AbstractValue(self._model.values.of(region))
-        if block in self._telling:
+        if self._telling and any(inside in self._telling for inside in self._model.program.blocks_in(region)):
             return found | {"value": " or ".join(sorted(value.kinds, reverse=True)), "guarded": True}
         texts = [quoted(text, LONGEST_CAPTION) for text in sorted(value.texts or ())] if "text" in value.kinds else []
         return found | {"value": str(value), "texts": texts, "reasons": [one_line(str(why)) for why in value.reasons]}

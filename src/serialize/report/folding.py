@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-ROWS_IN_SIGHT = 28
-COLUMNS_IN_SIGHT = 18
+ROWS_IN_SIGHT = 22
+COLUMNS_IN_SIGHT = 10
 """About what a screen holds. An axis is folded no further than it takes to fit."""
 
 SHORTEST_FOLD = 3

@@ -22,7 +22,7 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-/** Gives an element some of `left`, `top`, `width` and `height`, in pixels. */
+/** Gives an element lengths such as `left` and `width`, in pixels. */
 function placed(made, frame) {
   for (const [side, pixels] of Object.entries(frame)) made.style[side] = `${pixels}px`;
   return made;

@@ -3,8 +3,9 @@
 const [NODE_WIDTH, NODE_HEIGHT, LONGEST_NODE_NAME] = [200, 24, 26];
 const [CLOSEST_NODES, FARTHEST_NODES, FLOW_HEIGHT] = [30, 72, 560];
 const WIDEST_ARC = 220;
+const CROWD = 60; // more arrows than this are drawn pale, until a sheet is singled out
 
-function flowDiagram(book, openSheet) {
+function flowDiagram(book, openSheet, describeSheet) {
   const { sheets, flows } = book;
   const pitch = Math.max(CLOSEST_NODES, Math.min(FARTHEST_NODES, FLOW_HEIGHT / sheets.length));
   const levels = new Map(sheets.map((sheet, index) => [sheet, (index + 0.5) * pitch]));
@@ -30,6 +31,8 @@ function flowDiagram(book, openSheet) {
     const near = new Set([sheet, ...flows.filter(touches).flatMap((flow) => [flow.from, flow.to])]);
     arcs.forEach((arc, index) => arc.classList.toggle("faint", !touches(flows[index])));
     nodes.forEach((node, index) => node.classList.toggle("faint", Boolean(sheet) && !near.has(sheets[index])));
+    diagram.classList.toggle("crowded", !sheet && flows.length > CROWD);
+    if (sheet) describeSheet(sheet);
   }
 
   const nodes = sheets.map((sheet) => {
@@ -51,5 +54,6 @@ function flowDiagram(book, openSheet) {
   const head = { id: "arrow", markerUnits: "userSpaceOnUse", markerWidth: 8, markerHeight: 8, refY: 4, orient: "auto" };
   const diagram = shape("svg", { width, height }, shape("marker", head, shape("path", { d: "M0 0L8 4L0 8z" })));
   for (const part of [...arcs, ...nodes]) diagram.append(part);
+  single();
   return diagram;
 }

@@ -150,7 +150,9 @@ if (book.sheets.length) {
   byId("formulas").addEventListener("change", redraw);
   byId("info").addEventListener("change", () => [listFindings, describe, draw].forEach((update) => update()));
   byId("open-flow").addEventListener("click", () => {
-    byId("flow").replaceChildren(flowDiagram(book, (sheet) => go({ sheet })));
+    const describeSheet = (sheet) => byId("details").replaceChildren(...sheetDetails(book, sheet, go));
+    byId("flow").replaceChildren(flowDiagram(book, (sheet) => go({ sheet }), describeSheet));
+    describeSheet(map.sheet);
     switchView();
   });
   const first = book.findings.find((found) => fails(found) && !found.sheet.withheld);

@@ -2,7 +2,7 @@
 
 const ROW_HEIGHT = 22;
 const FOLD_WIDTH = 40;
-const [NARROWEST, WIDEST, LETTER_WIDTH, PADDING] = [52, 220, 6.8, 16];
+const [NARROWEST, WIDEST, LETTER_WIDTH, PADDING] = [56, 220, 6.8, 18];
 const FORMULA_WIDTH = 110; // the least for a column in which a formula is written
 const LONGEST_SPILL = 8; // columns that a title may run over
 const OVERSCAN = 200; // pixels drawn beyond the window, so that scrolling shows no bare edge

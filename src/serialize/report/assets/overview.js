@@ -1,12 +1,14 @@
 // The whole of a sheet that is larger than the window, in a strip beside it, with every finding marked.
 
 const MARK_RADIUS = 5;
+const TALLEST_SCALE = 0.25; // so that a short, wide sheet is not drawn as tall as the map
 
 function drawOverview(map, findings) {
   const [strip, scroller] = [byId("overview"), byId("scroller")];
   strip.hidden = true;
   strip.hidden = scroller.scrollHeight <= scroller.clientHeight && scroller.scrollWidth <= scroller.clientWidth;
   if (strip.hidden) return;
+  placed(strip, { maxHeight: scroller.scrollHeight * TALLEST_SCALE });
   const canvas = strip.querySelector("canvas");
   [canvas.width, canvas.height] = [strip.clientWidth * devicePixelRatio, strip.clientHeight * devicePixelRatio];
   const [across, down] = [canvas.width / scroller.scrollWidth, canvas.height / scroller.scrollHeight];

@@ -40,7 +40,7 @@ function sheetDetails(book, sheet, go) {
   LINKS_A_PAGE);
   return [
     element("h2", "", sheet.name),
-    soft(sheet.withheld ? WITHHELD : "Select a block to see its formula, what it can hold, and what it is linked to."),
+    soft(sheet.withheld ? WITHHELD : "Select a block of the map to see its formula, what it can hold, and what it is linked to."),
     ...titled("Reads", entries(book.flows.filter((flow) => flow.to === sheet), "from")),
     ...titled("Read by", entries(book.flows.filter((flow) => flow.from === sheet), "to")),
   ];
@@ -55,6 +55,11 @@ function selectionDetails(book, { sheet, box, tile, dependents }, findings, go) 
     soft(facts.filter(Boolean).join(" · ")),
     ...(sheet.withheld ? [soft(WITHHELD)] : []),
     ...(tile ? tileDetails(tile, box) : []),
+    ...titled("Findings here", paged(findings.filter((finding) => overlap(finding.box, box)), (finding) => {
+      const fix = finding.fix && element("small", "", "Fix: ", element("code", "", finding.fix));
+      const words = element("span", "", `${finding.rule} at ${a1(finding.box)}`, fix);
+      return button("entry", () => go(finding), badge(finding.severity), words);
+    }, LINKS_A_PAGE)),
     ...titled("Precedents", [
       ...placeEntries(tile?.reads ?? [], sheet, go),
       ...(tile?.anywhere ? [soft("It has a reference that could not be resolved, and may read any cell.")] : []),
@@ -63,11 +68,6 @@ function selectionDetails(book, { sheet, box, tile, dependents }, findings, go) 
       ...(dependents.length ? placeEntries(dependents, sheet, go) : [soft("No formula is known to read it.")]),
       ...(unresolved ? [soft(`${counted(unresolved, "block")} with unresolved references may read any cell.`)] : []),
     ]),
-    ...titled("Findings here", paged(findings.filter((finding) => overlap(finding.box, box)), (finding) => {
-      const fix = finding.fix && element("small", "", "Fix: ", element("code", "", finding.fix));
-      const words = element("span", "", `${finding.rule} at ${a1(finding.box)}`, fix);
-      return button("entry", () => go(finding), badge(finding.severity), words);
-    }, LINKS_A_PAGE)),
   ];
 }
 
