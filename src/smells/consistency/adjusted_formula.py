@@ -66,11 +66,15 @@ def _without_number(tree: ast.Node) -> ast.Node | None:
 
 
 def _neighbour_with(program: Program, block: Block, tree: ast.Node) -> Region | None:
-    sheet, top, left, bottom, right = block.region
+    name, top, left, bottom, right = block.region
+    sheet, numbers = program.workbook[name], program.pattern_numbers[name]
     for row, column in ((top - 1, left), (bottom + 1, left), (top, left - 1), (top, right + 1)):
-        cell = Region.cell(sheet, row, column)
-        for other in program.blocks_in(cell) if row and column else ():
-            usual = other.pattern.tree if other.pattern and program.precedents(other).reads else None
-            if usual and compare(tree, usual, program.workbook[sheet], block.region.first) is Likeness.SAME:
-                return cell
+        index = sheet.find(row, column)
+        usual = (
+            program.patterns.all[numbers.item(index)].tree if index is not None and numbers.item(index) >= 0 else None
+        )
+        if usual is None or _without_number(usual):
+            continue
+        if program.precedents(block).reads and compare(tree, usual, sheet, block.region.first) is Likeness.SAME:
+            return Region.cell(name, row, column)
     return None
