@@ -117,3 +117,12 @@ def test_no_result_depends_on_what_was_asked_first(seed):
     in_order, shuffled = analyze(book({"S": cells})), analyze(book({"S": cells}))
     answers = {question: question(shuffled) for question in random.Random(seed).sample(questions, len(questions))}
     assert answers == {question: question(in_order) for question in questions}
+
+
+def test_other_inputs_can_make_an_array_spill_into_empty_cells():
+    spills = {"D1:D2": "=_xlfn.SEQUENCE(A1)", "C1:C2": "=A1:A2*2"}
+    workbook = book({"S": {"A1": 2, "A2": 1, "B1": "=D5+0", "B2": "=C5+0"}}, spills=spills)
+    assert analyze(workbook).value("B1").bounds == (0, 0)
+    varied = analyze(workbook, assume={"A1": (1, 9)})
+    assert varied.value("B1").admits(5) and varied.value("D2").admits(None)
+    assert varied.value("B2").bounds == (0, 0)

@@ -71,7 +71,7 @@ class Values:
         self.cycles: list[Cycle] = []
         self.computed: dict[Block, list[Computed]] = {}
         """For each solved block that has computed references, where they lead."""
-        self._store = Store(program, InputCells(program.workbook, admitted, added), self._demand)
+        self._store = Store(program, InputCells(program.workbook, admitted, added), admitted.as_saved, self._demand)
         self._store.solved.update(known or {})
         self._stepwise_cells, self._per_cell = stepwise_cells, per_cell
         self._as_saved = admitted.as_saved

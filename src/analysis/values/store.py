@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from ...domains import kinds as k
 from ...domains import value as v
 from ...domains.value import Value
 from ...formula import Region
 from ...formula.index import RegionIndex
-from ...workbook.sheet import CONSTANT
+from ...workbook.sheet import CONSTANT, Entry
 from ..program import Block, Program
 from .inputs import InputCells, Share, Stretch
 
@@ -19,6 +20,7 @@ MOST_SHARES = 12
 """Past this many, the segments that a region meets are joined by kind and sign, and sums of them are looser."""
 
 NOT_REACHED = v.unknown("computed references lead round a cycle, or through too many others")
+_SPILLED_INTO = v.unknown("a dynamic array may spill into an empty cell that it depends on")
 
 
 class Segment(NamedTuple):
@@ -52,7 +54,7 @@ class Draft:
 
 
 class Store:
-    def __init__(self, program: Program, inputs: InputCells, demand: Callable[[Block], None]) -> None:
+    def __init__(self, program: Program, inputs: InputCells, as_saved: bool, demand: Callable[[Block], None]) -> None:
         self.program = program
         self.inputs = inputs
         self.solved: dict[Block, list[Segment]] = {}
@@ -60,6 +62,10 @@ class Store:
         self.patient = True
         """While true, a read that comes too early is noted, to be put in order. After that it gives top."""
         self._demand = demand
+        self._dynamic: dict[str, list[Block]] = {}
+        for block in () if as_saved else program.blocks:
+            if block.pattern and block.pattern.entry is Entry.DYNAMIC:
+                self._dynamic.setdefault(block.region.sheet, []).append(block)
         self._shares: dict[Region, list[Share]] = {}
         self._values: dict[Region, Value] = {}
         self._stretches: dict[tuple[Region, bool], list[Stretch]] = {}
@@ -107,7 +113,7 @@ class Store:
             constants = self.inputs.shares(region)
             shares += constants
             if left := left - sum([count for _, count in constants]):
-                shares.append((v.BLANK, left))
+                shares.append((self._blank(region) if region.sheet in self._dynamic else v.BLANK, left))
         if len(shares) > MOST_SHARES:
             shares = list(by_signature(shares).values())
         if settled:
@@ -148,6 +154,19 @@ class Store:
         if settled:
             self._stretches[region, down] = found
         return found
+
+    def _blank(self, region: Region) -> Value:
+        """Other inputs can make a dynamic array larger, so that it spills into any empty cell below and right of it."""
+        value = v.BLANK
+        for block in self._dynamic[region.sheet]:
+            if block.region.top <= region.bottom and block.region.left <= region.right:
+                if block not in self.solved and block not in self.draft.segments:
+                    self._demand(block)
+                spilled = (
+                    v.join_all(value for _, value in self.solved[block]) if block in self.solved else _SPILLED_INTO
+                )
+                value = v.join(value, spilled) if spilled.kinds & k.SPILL else value
+        return value
 
     def _drafted(self, block: Block, region: Region, count: int) -> list[Share]:
         draft, shares = self.draft, []
