@@ -84,6 +84,12 @@ def _other_error(call: Call) -> bool:
     return bool(passed if absorbs else errors) and len(call.result) == 1 and {*call.result} != errors
 
 
+def _unmapped(call: Call) -> bool:
+    row = function(call.name)
+    sizes = [len(values) for place, values in enumerate(call.arguments) if row and row.role(place).single]
+    return len(call.result) < max(sizes, default=0)
+
+
 def _odd_text(call: Call) -> bool:
     texts = call.texts(Role.NUMBER, Role.STRICT_NUMBER) if call.name != "VALUE" else call.texts()
     return any((_is_numeral(text) or re.search(r"\d", text)) and not _PLAIN_NUMBER.fullmatch(text) for text in texts)
@@ -188,6 +194,21 @@ DEPARTURES: Sequence[Departure] = (
     ),
     Departure(
         ("NPER",), "has another formula without interest", "=NPER(0,3,100,23)", -41.0, lambda c: 0 in c.numbers(0)
+    ),
+    Departure(("PRODUCT",), "multiplies by a FALSE in a range", "=PRODUCT({2,FALSE})", 2.0, lambda c: c.has(bool)),
+    Departure(
+        ("INDEX",),
+        "takes one element for index 0",
+        "=SUM(INDEX({1;2},0))",
+        3.0,
+        lambda c: 0 in (*c.numbers(1), *c.numbers(2)),
+    ),
+    Departure(
+        (),
+        "does not map some functions over an array",
+        '=SUMPRODUCT(IF({TRUE,FALSE},VALUE({"1","a"}),0))',
+        1.0,
+        _unmapped,
     ),
     Departure(("N",), "keeps a boolean", "=N(A3)", 1.0, lambda c: c.has(bool)),
     Departure(
