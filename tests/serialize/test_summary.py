@@ -150,3 +150,17 @@ def test_headers_and_exceptions_outlast_values():
     assert '"Net"' in text and "except F212 constant 500" in text
     assert "607.2" not in text
     assert re.search("left out.*values", text)
+
+
+def test_labels_down_a_column_cannot_be_read_as_running_across():
+    labels = words(9)
+    assert f'A5:A13 "{labels[0]}","{labels[1]}"' in summary({"S": cross_tab(labels)})
+
+
+def test_a_spacer_column_is_not_said_to_hold_the_totals_formula():
+    cells = {"A1": [["Item", "Plan", None, "Actual", "Forecast", "Prior", "Next"]], "A2": words(20)}
+    for column in "BDEFG":
+        cells |= {f"{column}2:{column}21": range(20), f"{column}12": f"=SUM({column}2:{column}11)"}
+    text = summary({"S": cells})
+    assert "=SUM(R[-10]C:R[-1]C)" in text
+    assert not re.search(r"\n C ", text)

@@ -121,16 +121,19 @@ def _lines(ranges: Iterable[Range], axis: Axis, area: Region) -> list[Band]:
         sheet, start, first, end, last = axis.upright(inside)
         strays = departures(found) if found.formula else found.exceptions
         for number in range(first, last + 1):
-            line = lines.get(number) or lines.setdefault(number, Band(number, number))
             part = Region(sheet, start, number, end, number)
             own = _within(strays, axis.upright(part)) if strays else []
+            count = end - start + 1 - sum([stray.region.size for stray in own])
+            if not count and not any(stray.type for stray in own):
+                continue  # a gap in a range that runs the other way
+            line = lines.get(number) or lines.setdefault(number, Band(number, number))
             if found.formula:
                 line.formulas.setdefault(found.formula, []).append((start, end))
                 line.types.setdefault(found.formula, []).append(found.type)
                 line.exceptions.setdefault(found.formula, []).extend(own)
-            elif count := end - start + 1 - sum([stray.region.size for stray in own]):
+            elif constants := count or sum(stray.region.size for stray in own if stray.type and not stray.formula):
                 line.add_constants(part)
-                line.counts[found.type] += count
+                line.counts[found.type if count else own[0].type or found.type] += constants
     return [lines[number] for number in sorted(lines)]
 
 

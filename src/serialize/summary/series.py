@@ -26,7 +26,7 @@ SHORTEST_NUMBERED = 6
 LONGEST_CYCLE = 12
 """The months of a year."""
 
-CELLS_TO_AN_ADDRESS = 12
+CELLS_TO_AN_ADDRESS = 16
 """A reader who must count further than this from an address will miscount."""
 
 CELLS_AT_THE_END = 2
@@ -158,16 +158,21 @@ def _apart(stride: int) -> str:
 
 
 def _spell(items: list[_Item], start: Region | None) -> str:
-    words: list[str] = []
-    previous: Region | None = None
-    since = 0
-    for region, text, _ in items:
-        follows = previous and previous.size == 1 and region.top + region.left == previous.top + previous.left + 1
-        if follows and since < CELLS_TO_AN_ADDRESS and region.size == 1:
-            words.append("," + text)
-            since += 1
+    """Cells that follow one another down a column are given with their range, so that none is read as beside."""
+    runs: list[list[_Item]] = []
+    for item in items:
+        last = runs[-1][-1].region if runs else None
+        follows = (
+            last and last.size == item.region.size == 1 and item.region in (last.shifted(0, 1), last.shifted(1, 0))
+        )
+        if follows and len(runs[-1]) < CELLS_TO_AN_ADDRESS:
+            runs[-1].append(item)
         else:
-            words.append(f" {text}" if not words and region.first == start else f" {region.a1} {text}")
-            since = 1
-        previous = region
-    return "".join(words)[1:]
+            runs.append([item])
+    words = []
+    for run in runs:
+        first, last = run[0].region, run[-1].region
+        address = (first.hull(last) if last.top > first.top else first).a1
+        texts = ",".join([item.text for item in run])
+        words.append(texts if first == start or (first.first == start and len(runs) == 1) else f"{address} {texts}")
+    return " ".join(words)

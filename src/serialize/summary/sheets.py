@@ -22,7 +22,7 @@ TITLE_ROWS = 4
 LATER_TITLE_ROWS = 2
 """Between two tables, the rows of text further up are the notes of the first."""
 
-TITLE_LENGTH = 120
+TITLE_LENGTH = 160
 
 NOTE_ROWS = 1
 """Rows of text below a table that are given. The rest are footnotes, which are counted, and can be read."""

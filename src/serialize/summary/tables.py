@@ -87,6 +87,10 @@ class TableText:
         pieces = []
         if header and names is not header:
             pieces.append(Piece(Detail.HEADERS, partial(_indented, self._headings.header, header)))
+        elif not header and not names:  # a sample, and the header itself where that was not recognised
+            pieces.append(
+                Piece(Detail.HEADERS, partial(_indented, self._headings.header, body._replace(bottom=body.top)))
+            )
         data = self._data
         outside = [header] if header else []
         if labels and not down and labels.left == data.left and labels.right < data.right:
