@@ -1,5 +1,6 @@
 import sys
 
+import formulas
 import pytest
 from books import book
 from sheetlattice import ErrorValue, Region, analyze
@@ -73,7 +74,16 @@ def test_a_long_chain_and_a_long_cycle():
     assert values({"A1": "=A500", "A2:A500": "=A1+1", "B1": "=1+1"}, "A1:B500") == {"B1": 2}
 
 
+def test_the_library_agrees_when_it_parses_and_orders_the_formulas_itself():
+    cells = {"A1": 3, "A2": -4.5, "A3": "x", "B1": "=-A1^2+A2%*A9", "B2": "=IF(B1<A2,SUM(A1:A3),A3)&A1"}
+    cells |= {"B3": "=IFERROR(A3*2,INDEX(A1:A3,2))/MAX(A1:A2,B1)", "B4": "=CHOOSE(2,A1,ROW()-COLUMNS(A1:B1))"}
+    solution = formulas.ExcelModel().from_dict(cells).calculate()
+    assert values(cells, "B1:B4") == {f"B{row}": solution[f"B{row}"].value[0, 0] for row in range(1, 5)}
+
+
 def test_work_is_capped():
+    outer = {"A1:A100": 1, "B1": "=SUMPRODUCT(A1:A100*TRANSPOSE(A1:A100))"}
+    assert (values(outer, "B1"), values(outer, "B1", most_work=5000)) == ({"B1": 10_000}, {})
     assert 0 < len(values({"A1": 0, "A2:A500": "=A1+1"}, "A2:A500", most_work=2000)) < 100
 
 

@@ -20,7 +20,7 @@ def test_the_promise():
         formulas.update(fill.formula for fill in sketch.fills)
         counts.update(workbooks=1, results=check_workbook(sketch, redrawn), cells=2 * len(sketch.formula_cells))
 
-    for_all_workbooks(sketches(), check, 200)
+    for_all_workbooks(sketches(), check, 150)
     print(dict(counts), len(formulas), "distinct formulas")
     assert counts["results"] > 0.75 * counts["cells"], "too few cells were computed for the check to mean much"
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from types import MappingProxyType
 
@@ -124,8 +124,8 @@ class Calculator:
             self._grids[region] = grid
         return self._grids[region].copy()
 
-    def charge(self, arguments: Sequence[Concrete]) -> None:
-        self._spend(CALL + sum([given.size for given in arguments if isinstance(given, np.ndarray)]))
+    def charge(self, elements: int) -> None:
+        self._spend(CALL + elements)
 
     def _spend(self, work: int) -> None:
         self._left -= work

@@ -29,7 +29,7 @@ class Cells(Protocol):
 
     def grid(self, region: Region) -> Grid: ...
 
-    def charge(self, arguments: Sequence[Concrete]) -> None: ...
+    def charge(self, elements: int) -> None: ...
 
 
 class Walk:
@@ -88,7 +88,7 @@ class Walk:
         raise Uncomputable("a function that is not Excel's, or a LAMBDA")
 
     def _apply(self, name: str, arguments: Sequence[Concrete]) -> Concrete:
-        self.cells.charge(arguments)
+        self.cells.charge(_elements(name, arguments))
         return self.library.apply(name, arguments)
 
     def _call(self, node: ast.Call, array: bool) -> Operand:
@@ -226,7 +226,7 @@ class Walk:
             return ErrorValue.NAME
         if isinstance(tree, Unresolved) or self._depth >= DEEPEST_NAME:
             raise Uncomputable("a name leads nowhere")
-        self.cells.charge(())
+        self.cells.charge(0)
         outer, self.scope, self._depth = self.scope, {}, self._depth + 1
         found = self.operand(tree, True)
         self.scope, self._depth = outer, self._depth - 1
@@ -255,6 +255,19 @@ class Walk:
         row = place.top if place.height == 1 else self.own.top
         column = place.left if place.width == 1 else self.own.left
         return place.intersection(Region.cell(place.sheet, row, column)) or ErrorValue.VALUE
+
+
+def _elements(name: str, arguments: Sequence[Concrete]) -> int:
+    """How many values a call goes through: its ranges, once for each element of the arrays that it is mapped over."""
+    row, rows, columns, ranges = function(name), 1, 1, 0
+    for place, given in enumerate(arguments):
+        if not isinstance(given, np.ndarray):
+            continue
+        if row is None or row.role(place).single or row.role(place) is Role.BRANCH or name == "MMULT":
+            rows, columns = max(rows, given.shape[0]), max(columns, given.shape[1])
+        else:
+            ranges += given.size
+    return rows * columns * max(ranges, 1)
 
 
 _SKIP_TEXT = ("COUNT", "SUMPRODUCT")
