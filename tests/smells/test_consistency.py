@@ -32,6 +32,8 @@ SOUND = {
     "a change from the row above": LIST | {"D2:D9": "=IF(A2=A1,0,B2)"},
     "a sparse input": LIST | {"E2": 0.1, "D2:D9": "=B2*(1-E2)"},
     "actuals and then a forecast": MONTHS | {"E1:H1": "=D1*1.05", "E2:H2": "=E1*0.6"},
+    "a step in a rate that is carried forward": {"A1": 0.05, "B1:H1": "=A1", "E1": 0.06},
+    "a search of the rows below": LIST | {"D2:D9": "=MATCH(A2,A3:A9,0)"},
     "quarters of a year": MONTHS | {"J1": "=SUM(B1:D1)", "K1": "=SUM(E1:G1)"},
     "subtotals among row formulas": FILLED | {"A5": "Subtotal", "B5": None, "C5": None, "D5": "=SUM(D2:D4)"},
     "a total of subtotals": GROUPS | {"B8": "=B4+B7"},

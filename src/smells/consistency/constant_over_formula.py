@@ -4,8 +4,8 @@ Someone typed over the formula, or pasted its value. The cell looks right today 
 
 The rule needs twice as many formulas as constants on the row or column, and the formula's inputs must be there for
 the constant's cell too. A constant at the end of the formulas counts only if it is alone, is formatted like them and
-is not what they start from, so opening balances and columns of actuals are left in peace. A formula that reads no
-cell, such as `=288+80`, is a constant.
+is not what they start from, so opening balances and columns of actuals are left in peace. So is a new value in a
+row that only carries the last one forward. A formula that reads no cell, such as `=288+80`, is a constant.
 
 ## Example
 

@@ -3,10 +3,10 @@
 The first cell is right, which is the one that gets checked. Further on, a lookup table or the range of a total has
 slid off its data, or a rate has slid onto blank cells.
 
-A range drifts if it covers its list to the end in the first cell, and then moves along that list, or
-if it starts level with an anchored range. A single cell drifts if the first formula finds a parameter or a heading
-there and the others do not, though their other inputs are there. Moving windows do not start at the end of their
-list, and are left alone.
+A range drifts if it covers its list to the end in the first cell, and then moves along that list, or if it
+starts level with an anchored range. A single cell drifts if the first formula finds a parameter or a heading there
+and the others do not, though their other inputs are there. Moving windows, and searches of the rows below the
+formula's own, are left alone.
 
 ## Example
 
@@ -110,6 +110,9 @@ def _range_drifts(model: Model, span: Span, axis: Axis) -> bool:
     )
     if _kind(model, first) is None or _kind(model, second) is None:
         return False
+    home = span.block.region.first
+    if any(read.over(home) == before for read in model.program.precedents(span.block).reads):
+        return False  # a search of the rest of the list, after the formula's own item
     if not searched and _kind(model, before) == _kind(model, second) != TEXT:
         return False
     if _kind(model, beyond) is None:

@@ -31,10 +31,10 @@ from functools import reduce
 
 from ...analysis.model import Model
 from ...analysis.structure import Axis
-from ...formula import Region, ast
+from ...formula import Region
 from ...workbook.sheet import TEXT
 from ..evidence.breaks import Break, breaks, has_inputs, is_seed, reads_at, reads_own_line
-from ..evidence.likeness import Likeness, compare
+from ..evidence.likeness import Likeness, compare, is_link
 from ..finding import Category, Severity
 from ..rule import Rule, Violation
 from ..scope import Scope
@@ -76,7 +76,7 @@ class InconsistentFormula(Rule):
         own, usual = model.program.patterns.all[found.label].tree, found.usual.tree
         if own is None or usual is None or model.program.blocks_in(edge)[0].spans:
             return None
-        if isinstance(_bare(usual), ast.Reference | ast.Name) and not _is_steady_link(model, found):
+        if is_link(found.usual) and not _is_steady_link(model, found, strong):
             return None
         if _is_subtotal(model, found) or (not found.enclosed and is_seed(model, found)):
             return None
@@ -98,15 +98,11 @@ class InconsistentFormula(Rule):
         return Severity.WARNING if odd and has_inputs(model, found) else None
 
 
-def _bare(tree: ast.Node) -> ast.Node:
-    return tree.operand if isinstance(tree, ast.Unary) and tree.operator == "+" else tree
-
-
-def _is_steady_link(model: Model, found: Break) -> bool:
+def _is_steady_link(model: Model, found: Break, strong: bool) -> bool:
     """Bare references are picked one by one, and often line up by chance. Only a long run of them is a fill."""
-    return found.before + found.after >= LEAST_LINKS * found.length or (
-        found.enclosed and not reads_own_line(model, found.neighbour, found.axis)
-    )
+    if strong and found.enclosed and not reads_own_line(model, found.neighbour, found.axis):
+        return True
+    return found.before + found.after >= LEAST_LINKS * found.length
 
 
 def _is_subtotal(model: Model, found: Break) -> bool:

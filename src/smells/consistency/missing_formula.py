@@ -26,6 +26,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..evidence.breaks import reads_at
 from ..evidence.typed import followers
 from ..finding import Category
 from ..rule import Rule, Violation
@@ -41,4 +42,5 @@ class MissingFormula(Rule):
             fix = pattern.a1(region.top, region.left)
             verdict = "equal to" if agrees else "not equal to"
             says = f"{constants_text(scope.model, region)}, {verdict} what the formula of {teacher.a1} would give"
-            yield Violation(region, f"{says}: {formula_text(fix)}", fix)
+            inputs = tuple(read.over(teacher) for read in reads_at(scope.model, teacher))
+            yield Violation(region, f"{says}: {formula_text(fix)}", fix, quotes=inputs)

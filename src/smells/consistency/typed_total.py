@@ -73,10 +73,10 @@ def _has_constants(page: Page) -> bool:
 
 def _total_labels(sheet: Sheet) -> Indices:
     """The cells whose text calls something a total."""
-    cells = (sheet.kinds == TEXT).nonzero()[0]
+    cells: Indices = (sheet.kinds == TEXT).nonzero()[0]
     numbers = sheet.numbers[cells].astype(np.intp)
     totals = [number for number in set(numbers.tolist()) if says_total(sheet.strings[number][:LONGEST_TEXT])]
-    return cells.compress(np.isin(numbers, totals))
+    return cells[np.isin(numbers, totals)]
 
 
 def _totals(page: Page, axis: Axis, labels: Indices, free: Mask) -> Iterator[tuple[Region, Region]]:

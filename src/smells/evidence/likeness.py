@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from enum import Enum, auto
 
+from ...domains.pattern import Pattern
 from ...formula import Region, ast
 from ...workbook.sheet import Sheet
 
@@ -50,6 +51,14 @@ def compare(own: ast.Node, usual: ast.Node, sheet: Sheet, cell: Region) -> Liken
     unshared.subtract(theirs)
     close = sum(map(abs, unshared.values())) <= SLIP_TOKENS
     return Likeness.SLIP if close else Likeness.UNLIKE
+
+
+def is_link(pattern: Pattern) -> bool:
+    """Whether a formula only repeats one cell or name."""
+    tree = pattern.tree
+    return isinstance(
+        tree.operand if isinstance(tree, ast.Unary) and tree.operator == "+" else tree, ast.Reference | ast.Name
+    )
 
 
 def _others(tokens: list[Hashable]) -> set[Hashable]:

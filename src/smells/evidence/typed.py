@@ -20,6 +20,7 @@ from ..scope import Scope
 from .agreement import agreeing_digits
 from .breaks import Break, breaks, has_inputs, is_seed, reads_own_line
 from .headings import YEARS
+from .likeness import is_link
 from .lines import TYPED, WORDS, Indices, Lines, Mask, pages
 from .replay import Numbers, Replayer
 from .sums import only_adds
@@ -71,6 +72,8 @@ def overwritten(scope: Scope) -> list[Break]:
 def _is_overwritten(model: Model, found: Break) -> bool:
     if not found.enclosed and (found.length > 1 or found.before + found.after < END_SUPPORT):
         return False
+    if is_link(found.usual) and reads_own_line(model, found.neighbour, found.axis):
+        return False  # "the same as before" is there to be typed over where the value changes
     sheet = model.workbook[found.region.sheet]
     own, beside = (sheet.find(cell.top, cell.left) or 0 for cell in (found.edge, found.neighbour))
     kind = sheet.kinds.item(own)
