@@ -89,12 +89,14 @@ def test_one_overwritten_cell_in_a_long_ledger_is_in_sight_at_once(show):
 
 def test_a_long_map_draws_only_what_is_in_sight_and_goes_to_a_finding(show):
     cells = {f"A{row}": f"=1+{row}" for row in range(1, 400)} | {"A1": "=#REF!+1", "A400": "=Missing+2"}
-    driver = show(page(book({"S": cells})))
+    driver = show(page(book({"S": cells, "Short": {"A1": 1}})))
     assert len(texts(driver, "#plane .tile")) < 60
     assert press(driver, "p") == "S!A400"
     assert in_sight(driver, "#plane .selected")
     click_on(driver, "#overview")
     WebDriverWait(driver, 10, 0.02).until(lambda _: "200" in texts(driver, "#rows .heading"))
+    press(driver, "]")
+    assert not find(driver, "#overview").is_displayed()
 
 
 def test_the_flow_leads_to_the_sheets(show):

@@ -30,7 +30,8 @@ def report_html(
     """A whole document. Of hidden sheets it holds the outlines alone, unless `reveal` names them."""
     data = json.dumps(report_data(model, reveal, settings), separators=(",", ":"), allow_nan=False)
     style, script = _asset("page.css"), "\n".join(map(_asset, SCRIPTS))
-    return jinja2.Template(_asset("page.html"), autoescape=True, undefined=jinja2.StrictUndefined).render(
+    template = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(_asset("page.html"))
+    return template.render(
         title=one_line(title),
         data=base64.b64encode(zlib.compress(data.encode())).decode(),  # small, and never taken for markup
         style=style,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...analysis.program import Block, Program
@@ -36,7 +37,7 @@ def find_tiles(structure: SheetStructure) -> list[Tile]:
     return tiles
 
 
-def choose_hues(program: Program, blocks: list[Block]) -> dict[Pattern | None, int]:
+def choose_hues(program: Program, blocks: Iterable[Block]) -> dict[Pattern | None, int]:
     """One hue for each pattern of a sheet, which the patterns that touch it lack as far as the hues go round."""
     touching: defaultdict[Pattern | None, list[Pattern | None]] = defaultdict(list)
     for block in blocks:

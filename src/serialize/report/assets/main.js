@@ -93,6 +93,7 @@ function writeHeader() {
   const tally = ["error", "warning"].filter(severe).map((severity) => counted(severe(severity), severity));
   byId("tally").textContent = tally.join(", ") || "No errors or warnings";
   byId("info-count").textContent = `Show ${figure(severe("info"))} info`;
+  byId("info").parentElement.hidden = !severe("info");
 }
 
 /** The neighbour of an item in a list that is a ring. From no item, the first or the last. */

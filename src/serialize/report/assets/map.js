@@ -2,7 +2,7 @@
 
 const ROW_HEIGHT = 22;
 const FOLD_WIDTH = 40;
-const [NARROWEST, WIDEST, LETTER_WIDTH, PADDING] = [56, 220, 6.8, 18];
+const [NARROWEST, WIDEST, PADDING] = [56, 220, 17];
 const FORMULA_WIDTH = 110; // the least for a column in which a formula is written
 const LONGEST_SPILL = 8; // columns that a title may run over
 const OVERSCAN = 200; // pixels drawn beyond the window, so that scrolling shows no bare edge
@@ -45,6 +45,9 @@ class Axis {
   }
 }
 
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `bold 12px ${getComputedStyle(document.body).fontFamily}`; // the widest that a caption is set
+
 const tileClasses = (tile) => tile.reads ? `tile formula hue-${tile.hue}` : `tile ${tile.type}`;
 
 class SheetMap {
@@ -56,12 +59,13 @@ class SheetMap {
     this.written = new Set(written);
     const widths = new Map(written.filter(({ box }) => box[1] === box[3]).map(({ box }) => [box[1], FORMULA_WIDTH]));
     for (const [, column, text, setting] of sheet.captions) {
-      const needed = Math.ceil(text.length * LETTER_WIDTH) + PADDING;
+      const needed = Math.ceil(ruler.measureText(text).width) + PADDING;
       widths.set(column, Math.max(widths.get(column) ?? 0, setting === "spill" ? Math.min(needed, FORMULA_WIDTH) : needed));
     }
     const width = (column) => Math.min(WIDEST, Math.max(NARROWEST, widths.get(column) ?? 0));
     this.rows = new Axis(sheet.rows, () => ROW_HEIGHT);
     this.columns = new Axis(sheet.columns, (column, lines) => lines > 1 ? FOLD_WIDTH : width(column));
+    for (const part of ["plane", "rows", "columns"]) byId(part).replaceChildren();
     placed(byId("plane"), { width: this.columns.length, height: this.rows.length });
   }
 
