@@ -11,6 +11,9 @@ import sheetlattice
 from shapes import Formula, xlsx
 from sheetlattice.serialize.changes import diff_text
 
+REPEATS = 2
+"""The quicker run counts, since the first pays for imports and fresh memory."""
+
 HEADERS = [
     "Order",
     "Date",
@@ -80,16 +83,21 @@ def timed(work, *arguments):
     return work(*arguments), time.process_time() - start
 
 
+def measure(old, new):
+    _, summary = timed(lambda: sheetlattice.analyze(old).summary())
+    found, bare = timed(sheetlattice.diff, old, new)
+    _, effects = timed(diff_text, found)
+    return len(found.changes), summary, bare, bare + effects
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
     print(f"{'':32} changes  summary     diff  with effects")
     for name, old, new in cases(parser.parse_args().rows):
-        _, summary = timed(lambda book: sheetlattice.analyze(book).summary(), old)
-        found, bare = timed(sheetlattice.diff, old, new)
-        _, effects = timed(diff_text, found)
-        ratios = f"{bare / summary:7.1f}x {(bare + effects) / summary:7.1f}x"
-        print(f"{name:32} {len(found.changes):7} {summary:6.2f} s {ratios}")
+        counts, *times = zip(*(measure(old, new) for _ in range(REPEATS)), strict=True)
+        summary, bare, whole = map(min, times)
+        print(f"{name:32} {counts[0]:7} {summary:6.2f} s {bare / summary:7.1f}x {whole / summary:7.1f}x")
 
 
 if __name__ == "__main__":

@@ -2,11 +2,12 @@
 
 import random
 
+import numpy as np
 import pytest
 import sheetlattice
 from books import book
 from diff.edit_scripts import ledger, model, renamed, reordered, restructured
-from sheetlattice.verify.diff import Diff
+from sheetlattice.verify.diff import Diff, contents
 
 ORDERS = ledger(12)
 
@@ -48,8 +49,8 @@ def test_a_renamed_sheet_is_one_change():
 
 
 def test_sheets_of_any_size_are_recognised_when_renamed_together():
-    contents = [column(range(1, 30_000))["S"], {(1, 1): 0}, {}]
-    old, new = (model(dict(zip(names, contents, strict=True))) for names in ("ABC", "XYZ"))
+    sheets = [column(range(1, 30_000))["S"], {(1, 1): 0}, {}]
+    old, new = (model(dict(zip(names, sheets, strict=True))) for names in ("ABC", "XYZ"))
     assert [change.kind for change in Diff(old, new).changes] == ["sheet renamed"] * 3
 
 
@@ -135,6 +136,16 @@ def test_rows_that_repeat(values):
     new = [*values[:200], 7, *values[200:600], *values[601:900], 8, *values[901:]]
     kinds = [change.kind.value for change in Diff(model(column(values)), model(column(new))).changes]
     assert sorted(kinds) == ["rows deleted", "rows inserted", "value changed"]
+
+
+def test_differences_are_found_across_the_stretches_that_are_compared(monkeypatch):
+    monkeypatch.setattr(contents, "STRETCH", 3)
+    chance = random.Random(0)
+    old, new = ({key: chance.randint(1, 2) for key in sorted(chance.sample(range(60), 45))} for _ in range(2))
+    ours, theirs = (
+        contents.Cells(np.array(list(side)), np.array(list(side.values()), float).view(np.int64)) for side in (old, new)
+    )
+    assert ours.differences(theirs).tolist() == [key for key in range(60) if old.get(key) != new.get(key)]
 
 
 def test_edits_scattered_down_a_column_are_one_change():

@@ -6,7 +6,7 @@ bit patterns that no number uses. Saved results play no part, and neither do the
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
@@ -27,6 +27,9 @@ BLANK: Final = 0x7FFA << 48
 _FORMULA: Final = 0x7FFB << 48
 BROKEN: Final = 0x7FFC << 48
 """A formula that read a deleted cell. It equals nothing, so that the loss is always reported."""
+
+STRETCH = 16_384
+"""Cells compared at a time. In most stretches both versions fill the same cells, and those need no merging."""
 
 RESAVING = 5e-15
 """Some programs save 17 digits and others round to the 15 that can be typed, which moves a number by this share."""
@@ -92,6 +95,14 @@ class Cells:
 
     def differences(self, other: Cells) -> Integers:
         """The sorted keys of the cells that the two do not hold alike."""
+        cuts = self.keys[STRETCH::STRETCH]
+        return np.concatenate(list(map(Cells._differences, self._split(cuts), other._split(cuts))))
+
+    def _split(self, cuts: Integers) -> Iterator[Cells]:
+        places = self.keys.searchsorted(cuts)
+        return map(Cells, np.split(self.keys, places), np.split(self.contents, places))
+
+    def _differences(self, other: Cells) -> Integers:
         if np.array_equal(self.keys, other.keys):
             return self.keys[_unequal(self.contents, other.contents)]
         keys = np.concatenate((self.keys, other.keys))

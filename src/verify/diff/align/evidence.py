@@ -22,10 +22,14 @@ SAMPLE = 4096
 
 def mix(values: Integers, salt: Integers | int = 0) -> Integers:
     """A hash of each pair, by two rounds of multiplying and folding."""
-    bits = values.view(np.uint64)
-    bits = (bits ^ bits >> 32) * np.uint64(0x9E3779B97F4A7C15) + np.asarray(salt).astype(np.uint64)
-    bits = (bits ^ bits >> 29) * np.uint64(0xBF58476D1CE4E5B9)
-    return (bits ^ bits >> 32).view(np.int64)
+    bits = values.astype(np.uint64)
+    bits ^= bits >> np.uint64(32)
+    bits *= np.uint64(0x9E3779B97F4A7C15)
+    bits += np.asarray(salt, dtype=np.int64).view(np.uint64)
+    bits ^= bits >> np.uint64(29)
+    bits *= np.uint64(0xBF58476D1CE4E5B9)
+    bits ^= bits >> np.uint64(32)
+    return bits.view(np.int64)
 
 
 class Lines:
