@@ -15,7 +15,6 @@ from collections import Counter
 from pathlib import Path
 
 import click
-
 import sheetlattice
 from sheetlattice.formula import ErrorValue, Region
 from sheetlattice.workbook import WorkbookError

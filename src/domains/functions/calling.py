@@ -13,12 +13,12 @@ from .signature import Function, Role
 from .table import RULES, Rule
 
 REFUSED = v.failure(k.VALUE | k.NA, "the function refuses a boolean, a range or an empty argument")
-_NO_BOOLEAN = v.failure(k.VALUE, "the function refuses a boolean")
+_NOT_COERCED = v.failure(k.VALUE, "the function refuses a boolean, and some text that others read as a number")
 
 _COERCIONS: dict[Role, Callable[[Value], Value]] = {
     Role.NUMBER: to_number,
-    Role.STRICT_NUMBER: lambda x: v.join(to_number(x), _NO_BOOLEAN) if x.kinds & k.BOOLEAN else to_number(x),
-    Role.STRICT_VALUE: lambda x: v.join(x, _NO_BOOLEAN) if x.kinds & k.BOOLEAN else x,
+    Role.STRICT_NUMBER: lambda x: v.join(to_number(x), _NOT_COERCED if x.kinds & (k.BOOLEAN | k.TEXT) else v.NOTHING),
+    Role.STRICT_VALUE: lambda x: v.join(x, _NOT_COERCED) if x.kinds & k.BOOLEAN else x,
     Role.TEXT: to_text,
     Role.BOOLEAN: to_boolean,
 }

@@ -9,11 +9,11 @@ from .table import RULES, rows
 
 _ROLES = {
     Role.NUMBER: "one value, as a number",
-    Role.STRICT_NUMBER: "the same, but a boolean, a range or an empty argument is refused",
+    Role.STRICT_NUMBER: "the same, but a boolean, a range, an empty argument or text may be refused",
     Role.TEXT: "one value, as text",
     Role.BOOLEAN: "one value, as a condition",
     Role.VALUE: "one value as it is",
-    Role.STRICT_VALUE: "the same, with the refusals of `s`",
+    Role.STRICT_VALUE: "the same, but a boolean, a range or an empty argument may be refused",
     Role.ANYTHING: "one value as it is; an error does not become the result",
     Role.BRANCH: "perhaps not evaluated, and passed on as it is",
     Role.NUMBERS: "the numbers of a range, or one value as a number",

@@ -8,6 +8,7 @@ from __future__ import annotations
 from functools import partial
 
 from ... import interval
+from ... import kinds as k
 from ... import value as v
 from ...interval import Interval
 from ...value import Value
@@ -80,3 +81,28 @@ def _combinations(items: Interval, chosen: Interval) -> Value | None:
 def _binomial(successes: Interval, trials: Interval, chance: Interval, _cumulative: Value) -> Value | None:
     safe = inside(trials, 0, MOST_TRIALS) and inside(successes, 0, trials.low) and inside(chance, *_PROPER_CHANCE)
     return v.number(interval.about(*_CHANCE)) if safe else None
+
+
+_UNITS = (
+    "m km cm mm mi Nmi in ft yd",
+    "g kg mg lbm ozm stone ton",
+    "yr day hr mn sec",
+    "l ml tsp tbs oz cup pt qt gal",
+    "J kJ MJ cal kcal Wh kWh BTU",
+    "W kW MW HP",
+    "Pa kPa atm mmHg psi",
+)
+"""Common units of CONVERT, by what they measure. Temperatures are not here, because they are not multiples."""
+
+LARGEST_FACTOR = 1e8
+"""Between any two of those units that measure the same thing."""
+
+
+@rule("CONVERT")
+def _convert(amount: Interval, source: Value, target: Value) -> Value | None:
+    units = v.join(source, target)
+    if units.kinds & k.PROPER != k.FILLED_TEXT or units.texts is None or not inside(amount, *_MODERATE):
+        return None
+    if not any(units.texts <= set(alike.split()) for alike in _UNITS):
+        return None
+    return v.number(interval.multiply(amount, interval.between(1 / LARGEST_FACTOR, LARGEST_FACTOR)))
