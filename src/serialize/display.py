@@ -22,6 +22,9 @@ EXCEL_DIGITS = 15
 CUT = "…"
 """Follows the closing quote of a text, or the last character of a formula, that is not shown whole."""
 
+CELLS_TO_AN_ADDRESS = 16
+"""A reader who must count further than this from an address will miscount."""
+
 _UNSEEN = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028\u2029"  # controls and line breaks
     "\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"  # what hides or reorders text

@@ -11,7 +11,7 @@ from ..analysis.addressing import AddressError
 from ..analysis.model import Model
 from ..formula import ErrorValue, Region, Scalar
 from ..workbook.sheet import Cell, Entry
-from .display import quoted, show_formula, show_region, show_value
+from .display import CELLS_TO_AN_ADDRESS, quoted, show_formula, show_region, show_value
 
 VERSION = 1
 
@@ -20,9 +20,6 @@ MOST_PAGE_CELLS = 100_000
 
 TEXT_LENGTH = 500
 """Where a text is cut, unless its cell alone was asked for."""
-
-CELLS_TO_AN_ADDRESS = 12
-"""A reader who must count further than this from an address will miscount."""
 
 Computer = Callable[[Region], Mapping[Region, Scalar]]
 """Gives values for the uncalculated cells of a region."""

@@ -24,8 +24,8 @@ class Detail(IntEnum):
 
     SHEETS = 0
     TABLES = 1
-    FLOW = 2
-    HEADERS = 3
+    HEADERS = 2
+    FLOW = 3
     EXCEPTIONS = 4
     RANGES = 5
     LABELS = 6

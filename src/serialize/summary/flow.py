@@ -12,7 +12,7 @@ from ...analysis.program import Block
 from ...formula import Region
 from ...workbook.sheet import CONSTANT
 from ..display import quoted, show_region, show_sheet
-from .budget import Detail, Piece
+from .budget import Chapter, Detail, Piece, Section
 from .page import LABEL_LENGTH, Page
 
 MOST_SOURCES = 6
@@ -44,12 +44,13 @@ class Flow:
         more = f" and {len(names) - MOST_SOURCES} more" * (len(names) > MOST_SOURCES)
         return f"; reads {','.join(names[:MOST_SOURCES])}{more}" if names else ""
 
-    def ends(self) -> list[Piece]:
+    def ends(self) -> list[Chapter]:
+        """The inputs and the outputs, apart, so that neither takes the other's share of a budget."""
         if len(self._pages) < 2 or len(self._model.program.blocks) < FEWEST_BLOCKS:
             return []
-        return [Piece(Detail.FLOW, self._inputs), Piece(Detail.FLOW, self._outputs)]
+        return [[Section(Detail.FLOW, self._inputs)], [Section(Detail.FLOW, self._outputs)]]
 
-    def _inputs(self) -> str:
+    def _inputs(self) -> list[Piece]:
         """Single constants that a filled formula, or several, hold on to. Those that most cells read come first."""
         readers: Counter[Region] = Counter()
         for links in self._links.values():
@@ -57,10 +58,11 @@ class Flow:
                 _, top, left, bottom, right = link.image
                 if top == bottom and left == right:
                     readers[link.image] += link.cells.size
-        inputs = [cell for cell, count in readers.most_common() if count > 1 and self._is_constant(cell)]
-        return self._listed("inputs most read", inputs)
+        inputs = [cell for cell, count in readers.most_common() if count > 1 and self._is_input(cell)]
+        firsts = {cell[1:]: cell for cell in reversed(inputs)}  # like sheets have theirs at one address
+        return self._listed("inputs most read", sorted(inputs, key=lambda cell: firsts[cell[1:]] != cell))
 
-    def _outputs(self) -> str:
+    def _outputs(self) -> list[Piece]:
         """Blocks that no formula reads. Those that draw on other formulas, and on other sheets, come first."""
         program = self._model.program
         images = {link.image for links in self._links.values() for link in links}
@@ -69,21 +71,29 @@ class Flow:
         ranked = sorted(unread, key=partial(_weight, self._model), reverse=True)
         return self._listed("outputs, which no formula names", [block.region for block in ranked])
 
-    def _is_constant(self, cell: Region) -> bool:
+    def _is_input(self, cell: Region) -> bool:
+        """Whether it is a constant in view, other than a header that serves as a key."""
         if cell.sheet not in self._pages:
             return False
         sheet = self._pages[cell.sheet].sheet
         index = sheet.find(cell.top, cell.left)
-        return index is not None and sheet.formulas.item(index) == CONSTANT
+        if index is None or sheet.formulas.item(index) != CONSTANT:
+            return False
+        table = self._model.structure[cell.sheet].table_at(cell)
+        return not (table and table.header and table.header.contains(cell))
 
-    def _listed(self, heading: str, regions: list[Region]) -> str:
-        words = []
-        for region in regions[:MOST_ENDS]:
-            page, label = self._pages[region.sheet], self._model.labels.of(region)
-            value = f" {page.value(page.cells(region).item(0))}" if region.size == 1 else ""
-            words.append(show_region(region) + (f" {quoted(label, LABEL_LENGTH)}" if label else "") + value)
-        more = f"; {len(regions) - MOST_ENDS} more" * (len(regions) > MOST_ENDS)
-        return f"\n{heading}: {'; '.join(words)}{more}" if words else ""
+    def _listed(self, heading: str, regions: list[Region]) -> list[Piece]:
+        pieces = [
+            Piece(Detail.FLOW, partial(self._end, "; " if at else f"\n{heading}: ", region))
+            for at, region in enumerate(regions[:MOST_ENDS])
+        ]
+        rest = len(regions) - MOST_ENDS
+        return [*pieces, Piece(Detail.FLOW, lambda: f"; {rest} more" * (rest > 0))]
+
+    def _end(self, opening: str, region: Region) -> str:
+        page, label = self._pages[region.sheet], self._model.labels.of(region)
+        value = f" {page.value(page.cells(region).item(0))}" if region.size == 1 else ""
+        return opening + show_region(region) + (f" {quoted(label, LABEL_LENGTH)}" if label else "") + value
 
 
 def _weight(model: Model, block: Block) -> tuple[int, int]:

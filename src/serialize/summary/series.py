@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ...analysis.structure import Axis
 from ...formula import Region
 from ...workbook.sheet import NUMBER
-from ..display import CUT, show_number
+from ..display import CELLS_TO_AN_ADDRESS, CUT, show_number
 from .page import DIGITS, LABEL_LENGTH, Page
 
 SHORTEST_SERIES = 4
@@ -25,9 +25,6 @@ SHORTEST_NUMBERED = 6
 
 LONGEST_CYCLE = 12
 """The months of a year."""
-
-CELLS_TO_AN_ADDRESS = 16
-"""A reader who must count further than this from an address will miscount."""
 
 CELLS_AT_THE_END = 2
 """How many of its last cells a list keeps when its middle is left out."""

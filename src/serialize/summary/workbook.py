@@ -1,4 +1,4 @@
-"""The summary from end to end: a chapter for each sheet, then one for what they share."""
+"""The summary from end to end: a chapter for each sheet, then inputs, outputs and names."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def summarize(
         alike += [] if original or len(alike) >= MOST_ORIGINALS else [text]
     if not table:
         shared = Section(Detail.NAMES, lambda: name_pieces(model, pages, every=asked is None))
-        chapters.append([Section(Detail.FLOW, flow.ends), shared])
+        chapters += [*flow.ends(), [shared]]
     if not chosen:
         chapters.append([_line("no worksheets")])
     if budget is None:
