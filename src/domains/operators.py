@@ -76,6 +76,8 @@ def compare(orders: int, a: Value, b: Value) -> Value:
 
 def order(a: Value, b: Value) -> int:
     """How `a` can stand to `b`. Nothing is coerced: numbers come before texts, and texts before booleans."""
+    if a.kinds == b.kinds == k.NUMBER and a.number and b.number:
+        return _order_of_numbers(a.number, b.number)
     if a.kinds & k.BLANK:
         alike = EQUAL if b.kinds & k.BLANK else 0
         others = (order(blank, b.only(kinds)) for kinds, blank in _BLANK_AS if b.kinds & kinds)
@@ -105,10 +107,10 @@ def mirrored(orders: int) -> int:
 
 
 def _order_of_numbers(a: Interval, b: Interval) -> int:
-    near = interval.about(b.low, b.high, COMPARED_TO)
-    equal = a.low <= near.high and near.low <= a.high
     if interval.ZERO in (a, b):
         equal = a.zero and b.zero
+    else:
+        equal = a.low <= b.high + COMPARED_TO * abs(b.high) and b.low - COMPARED_TO * abs(b.low) <= a.high
     return LESS * (a.low < b.high) | EQUAL * equal | GREATER * (a.high > b.low)
 
 

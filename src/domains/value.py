@@ -180,7 +180,8 @@ def carry(result: Value, *operands: Value) -> Value:
     """The result, or any error of an operand."""
     for operand in operands:
         if operand.kinds & k.CARRIED & ~result.kinds:
-            result = join(result, Value(operand.kinds & k.CARRIED, None, NO_TEXTS, operand.reasons))
+            carried = Value(operand.kinds & k.CARRIED, None, NO_TEXTS, operand.reasons)
+            result = carried if result is NOTHING else join(result, carried)
     return result
 
 

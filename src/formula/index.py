@@ -13,6 +13,7 @@ from .region import Region
 
 _LINE = 21  # bits for a position along a line
 _FEW = 8  # up to this many rectangles, or lines to search, nothing cleverer pays
+_LISTED = 4096  # lists are quicker to bisect than arrays, but five times the size
 
 
 class _Lines(NamedTuple):
@@ -30,7 +31,8 @@ class _Lines(NamedTuple):
         lines = (np.arange(len(owners)) - (counts.cumsum() - counts - first)[owners]) << _LINE
         starts = lines | start[owners]
         order = starts.argsort()
-        return cls(starts[order].data, (lines | end[owners])[order].data, owners[order].data)
+        columns = starts[order], (lines | end[owners])[order], owners[order]
+        return cls(*(column.tolist() if len(order) <= _LISTED else column.data for column in columns))
 
     def search(self, start: int, line: int, end: int, last: int) -> list[int]:
         starts, ends, owners = self
@@ -65,9 +67,19 @@ class RegionIndex:
 
     def overlapping(self, region: Region) -> list[int]:
         """The positions in `regions` of those that meet the region, ascending."""
-        if len(self.regions) <= _FEW:
-            return [index for index, other in enumerate(self.regions) if other.overlaps(region)]
         _, top, left, bottom, right = region
+        if len(self.regions) <= _FEW:
+            return [
+                at
+                for at, r in enumerate(self.regions)
+                if r[1] <= bottom and r[3] >= top and r[2] <= right and r[4] >= left
+            ]
+        if left == right:
+            starts, ends, owners = self._columns
+            first = bisect_left(ends, left << _LINE | top)
+            found = list(owners[first : bisect_left(starts, left << _LINE | bottom + 1, first)])
+            found.sort()
+            return found
         if right - left <= max(_FEW, bottom - top):
             found = self._columns.search(top, left, bottom, right)
         else:

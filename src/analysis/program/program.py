@@ -17,22 +17,19 @@ from .reads import Read
 from .resolver import Resolver
 
 
-class BlockIndex:
-    """Disjoint blocks of any sheets, found by region."""
+class BlockIndex(dict[Region, list[Block]]):
+    """Disjoint blocks of any sheets, found by region. It remembers each answer."""
 
     def __init__(self, blocks: list[Block]) -> None:
         self._blocks: dict[str, list[Block]] = {}
         for block in blocks:
             self._blocks.setdefault(block.region.sheet, []).append(block)
         self._indexes = {name: RegionIndex([b.region for b in blocks]) for name, blocks in self._blocks.items()}
-        self._found: dict[Region, list[Block]] = {}
+        super().__init__({block.region: [block] for block in blocks})
 
-    def __getitem__(self, region: Region) -> list[Block]:
-        found = self._found.get(region)
-        if found is None:
-            blocks = self._blocks.get(region.sheet)
-            found = [blocks[at] for at in self._indexes[region.sheet].overlapping(region)] if blocks else []
-            self._found[region] = found
+    def __missing__(self, region: Region) -> list[Block]:
+        blocks = self._blocks.get(region.sheet)
+        self[region] = found = [blocks[at] for at in self._indexes[region.sheet].overlapping(region)] if blocks else []
         return found
 
 
@@ -49,6 +46,7 @@ class Program:
             blocks, self.pattern_numbers[sheet.name] = find_blocks(sheet, self.patterns)
             self.blocks += blocks
         self._precedents: dict[Block, Precedents] = {}
+        self._images: dict[Block, list[tuple[Read, Region]]] = {}
 
     def rewritten(
         self, workbook: Workbook, patterns: Patterns, blocks: list[Block], numbers: dict[str, NDArray[np.int32]]
@@ -76,5 +74,10 @@ class Program:
 
     def images(self, block: Block, part: Region | None = None) -> list[tuple[Read, Region]]:
         """Each read that the formula spells out, with all that it covers from the block or from a part of it."""
-        origin = block.origin(part or block.region)
-        return [(read, read.over(origin)) for read in self.precedents(block).reads]
+        if part is not None and part != block.region and not block.spans:
+            return [(read, read.over(part)) for read in self.precedents(block).reads]
+        found = self._images.get(block)
+        if found is None:
+            origin = block.origin(block.region)
+            found = self._images[block] = [(read, read.over(origin)) for read in self.precedents(block).reads]
+        return found

@@ -3,7 +3,7 @@
 from . import forms
 from .added import Added
 from .cycles import Cycle
-from .fixpoint import Computed, Values
-from .store import Segment
+from .fixpoint import Values
+from .store import Computed, Segment
 
 __all__ = ["Added", "Computed", "Cycle", "Segment", "Values", "forms"]

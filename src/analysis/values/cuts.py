@@ -50,9 +50,12 @@ def changes(store: Store, block: Block, part: Region, down: bool, most: int) -> 
     if first == last or most < 2:
         return []
     rarity: dict[int, int] = {}
-    for read in store.program.precedents(block).reads:
-        offsets = {end.number for end in (read.rows if down else read.columns) if not end.fixed}
-        stretches = store.stretches(read.over(part), down) if offsets else ()
+    for read, image in store.program.images(block, part):
+        one, other = read.rows if down else read.columns
+        stretches = None if one.fixed and other.fixed else store.stretches(image, down)
+        if not stretches:
+            continue
+        offsets = {end.number for end in (one, other) if not end.fixed}
         counts: dict[int, int] = {}
         for _, _, sort in stretches:
             counts[sort] = counts.get(sort, 0) + 1

@@ -140,14 +140,17 @@ def knots(pieces: Sequence[Piece], reads: Reads) -> Iterator[Knot]:
         yield Knot([pieces[place] for place in group], inside)
 
 
-def components(precedents: Sequence[Iterable[int]]) -> list[list[int]]:
+def components(precedents: Sequence[Sequence[int]]) -> list[list[int]]:
     """The strongly connected components of a graph on the first integers, each after its precedents.
 
     That order is the one in which Tarjan's algorithm finishes them. The solver checks it as it reads.
     """
     if len(precedents) == 1:
         return [[0]]
+    sources = [[node] for node, others in enumerate(precedents) if not others]  # a third of most workbooks
     graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_nodes_from(range(len(precedents)))
-    graph.add_edges_from([(node, other) for node, others in enumerate(precedents) for other in others])
-    return [sorted(group) for group in nx.strongly_connected_components(graph)]
+    graph.add_nodes_from([node for node, others in enumerate(precedents) if others])
+    graph.add_edges_from(
+        [(a, b) for a, others in enumerate(precedents) for b in dict.fromkeys(others) if precedents[b]]
+    )
+    return sources + [sorted(group) for group in nx.strongly_connected_components(graph)]

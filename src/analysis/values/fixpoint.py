@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from ...domains import interval
 from ...domains import value as v
@@ -18,11 +17,12 @@ from ...formula import Region
 from ..admitted import Admitted
 from ..program import Block, Program, Read
 from .added import Added
-from .cycles import Cycle, Piece, components
+from .cycles import Cycle, Piece
 from .evaluator import Evaluator
 from .inputs import InputCells
+from .order import Order
 from .recurrences import Tangle
-from .store import Draft, Segment, Store
+from .store import Computed, Draft, Segment, Store
 
 STEPWISE_CELLS = 1500
 """Where a workbook's recurrences hold at most this many cells, as a 30-year loan's do, each step is followed."""
@@ -32,18 +32,6 @@ ROUNDS = 6
 
 DEEPEST_DEMAND = 16
 """Computed references that may wait on one another, before the rest are left for the next round."""
-
-SHARED_NODE = 8
-"""A region that holds more blocks than this is a node of its own, so its readers need one edge each."""
-
-
-class Computed(NamedTuple):
-    """What the computed references of some cells of a block were found to be."""
-
-    cells: Region
-    regions: tuple[Region, ...]
-    anywhere: bool
-    """Whether one of them could not be resolved."""
 
 
 class Values:
@@ -76,8 +64,9 @@ class Values:
         self._stepwise_cells, self._per_cell = stepwise_cells, per_cell
         self._as_saved = admitted.as_saved
         self._found: defaultdict[Block, dict[tuple[Region, Read], None]] = defaultdict(dict)
-        self._orders: list[_Order] = []
+        self._orders: list[Order] = []
         self._tried: set[Block] = set()
+        self._failed: set[Block] = set()
         self._depth = 0
         self._solve(program.blocks if scope is None else list(scope))
 
@@ -104,8 +93,8 @@ class Values:
             wanted = [block for block in wanted if block not in store.solved]
             if not wanted:
                 break
-            store.patient, self._tried = round_ < ROUNDS, set()
-            self._orders = [_Order(self, wanted)]
+            store.patient, self._tried, self._failed = round_ < ROUNDS, set(), set()
+            self._orders = [self._order(wanted)]
             for group in self._orders[0].groups:
                 self._attempt(group, self._orders[0])
         store.patient, self._orders = True, []
@@ -116,46 +105,61 @@ class Values:
         elif block not in self._tried and self._depth < DEEPEST_DEMAND:
             order = next((order for order in self._orders if block in order.places), None)
             if order is None:
-                self._orders.append(order := _Order(self, [block]))
+                self._orders.append(order := self._order([block]))
             self._depth += 1
             for group in order.leading_to(block, self._tried):
                 self._attempt(group, order)
             self._depth -= 1
 
-    def _attempt(self, group: list[Block], order: _Order) -> None:
+    def _attempt(self, group: list[Block], order: Order) -> None:
         if group[0] in self._tried:
             return
         self._tried.update(group)
-        store = self._store
-        outer, draft = store.draft, Draft(group)
-        store.draft = draft
-        computed: dict[Piece, Computed] = {}
-
-        def evaluate(piece: Piece) -> Value:
-            self.evaluations += 1
-            missed = len(draft.missed)
-            evaluator = Evaluator(store, piece.block, piece.region, self._as_saved)
-            value = evaluator.result()
-            if evaluator.computed or evaluator.anywhere:
-                regions = (*(computed[piece].regions if piece in computed else ()), *evaluator.computed)
-                computed[piece] = Computed(piece.region, tuple(dict.fromkeys(regions)), evaluator.anywhere)
-            for region in draft.missed[missed:]:
-                if not any(image.contains(region) for _, image in self.program.images(*piece)):
-                    self._found[piece.block][piece.region, Read.fixed(region, certain=False)] = None
-            return _as_displayed(value) if self.program.workbook.precision_as_displayed else value
-
-        tangle = Tangle(store, self._reads, evaluate, self._per_cell or order.tangled_cells <= self._stepwise_cells)
-        if group[0] in order.tangled:
+        store, block = self._store, group[0]
+        if self._failed and self._must_wait(block):
+            self._failed.update(group)
+            return
+        outer, store.draft = store.draft, Draft(group)
+        tangle = Tangle(
+            store, self._reads, self._evaluate, self._per_cell or order.tangled_cells <= self._stepwise_cells
+        )
+        if block in order.tangled:
             tangle.solve(group)
         else:
-            for region in group[0].region.cells() if self._per_cell and not group[0].spans else [group[0].region]:
-                tangle.settle(Piece(group[0], region))
-        store.draft = outer
-        if not draft.missed:
-            store.solved.update(draft.segments)
-            self.cycles += tangle.cycles
-            for piece, found in computed.items():
-                self.computed.setdefault(piece.block, []).append(found)
+            for region in block.region.cells() if self._per_cell and not block.spans else [block.region]:
+                tangle.settle(block, region)
+        draft, store.draft = store.draft, outer
+        if draft.missed:
+            self._failed.update(group)
+            return
+        store.solved.update(draft.segments)
+        self.cycles += tangle.cycles
+        for (block, _), found in draft.computed.items():
+            self.computed.setdefault(block, []).append(found)
+
+    def _must_wait(self, block: Block) -> bool:
+        """Whether it reads a block that has failed in this round, and has no edges of its own left to discover."""
+        program = self.program
+        if program.precedents(block).computed or not self._store.patient:
+            return False
+        return any(not self._failed.isdisjoint(program.blocks_in(image)) for _, image in program.images(block))
+
+    def _evaluate(self, block: Block, region: Region) -> Value:
+        self.evaluations += 1
+        draft = self._store.draft
+        missed = len(draft.missed)
+        evaluator = Evaluator(self._store, block, region, self._as_saved)
+        value = evaluator.result()
+        if evaluator.computed or evaluator.anywhere:
+            earlier = draft.computed.get((block, region))
+            regions = dict.fromkeys((*(earlier.regions if earlier else ()), *evaluator.computed))
+            draft.computed[block, region] = Computed(region, tuple(regions), evaluator.anywhere)
+        if len(draft.missed) > missed:
+            written = [image for _, image in self.program.images(block, region)]
+            for early in dict.fromkeys(draft.missed[missed:]):
+                if not any(image.contains(early) for image in written):
+                    self._found[block][region, Read.fixed(early, certain=False)] = None
+        return _as_displayed(value) if self.program.workbook.precision_as_displayed else value
 
     def _reads(self, piece: Piece) -> Iterable[Read]:
         written = self.program.precedents(piece.block).reads
@@ -163,51 +167,12 @@ class Values:
             return written
         return [*written, *(read for cells, read in self._found[piece.block] if cells.overlaps(piece.region))]
 
+    def _order(self, wanted: Sequence[Block]) -> Order:
+        def images(block: Block) -> list[Region]:
+            found = [read.over(cells) for cells, read in self._found[block]] if block in self._found else []
+            return found + [image for _, image in self.program.images(block)]
 
-class _Order:
-    """Some unsolved blocks and their unsolved precedents, in groups that can be solved one after another."""
-
-    def __init__(self, values: Values, wanted: Sequence[Block]) -> None:
-        solved, blocks_in = values.solved, values.program.blocks_in
-        self.nodes: list[Block | Region] = list(wanted)
-        self.places = {node: place for place, node in enumerate(self.nodes)}
-        self.precedents: list[list[int]] = []
-        for node in self.nodes:  # which grows as it is walked
-            found: list[Block | Region] = []
-            if isinstance(node, Block):
-                origin = node.origin(node.region)
-                for read in values._reads(Piece(node, node.region)):
-                    blocks = blocks_in(image := read.over(origin))
-                    found += blocks if len(blocks) <= SHARED_NODE else [image]
-            else:
-                found += blocks_in(node)
-            found = [other for other in found if other not in solved]
-            for other in found:
-                if other not in self.places:
-                    self.places[other] = len(self.nodes)
-                    self.nodes.append(other)
-            self.precedents.append([self.places[other] for other in found])
-        self.groups: list[list[Block]] = []
-        self.ranks: dict[Block, int] = {}
-        self.tangled: set[Block] = set()
-        for places in components(self.precedents):
-            if group := [node for place in places if isinstance(node := self.nodes[place], Block)]:
-                self.ranks.update(dict.fromkeys(group, len(self.groups)))
-                self.groups.append(group)
-                if len(places) > 1 or places[0] in self.precedents[places[0]]:
-                    self.tangled.update(group)
-        self.tangled_cells = sum(block.region.size for block in self.tangled)
-
-    def leading_to(self, block: Block, tried: set[Block]) -> list[list[Block]]:
-        """The groups that are still to be tried before a block's, and its own."""
-        reached = [self.places[block]]
-        seen = set(reached)
-        for place in reached:
-            fresh = {other for other in self.precedents[place] if other not in seen and self.nodes[other] not in tried}
-            seen |= fresh
-            reached += fresh
-        ranks = {self.ranks[node] for place in reached if isinstance(node := self.nodes[place], Block)}
-        return [self.groups[rank] for rank in sorted(ranks)]
+        return Order(self.program, wanted, images, self._store.solved)
 
 
 def _as_displayed(value: Value) -> Value:

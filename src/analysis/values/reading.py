@@ -48,7 +48,8 @@ class Reading:
         if type(operand) is Value:
             return operand
         match operand:
-            case Span(hull, shape, _, guarded):
+            case Span():
+                hull, shape, _, guarded = operand
                 if shape == SINGLE:
                     return guarded or self.read(hull)
                 if self.context is Context.SINGLE:
@@ -59,11 +60,10 @@ class Reading:
                     [self.read(hull), *(o for o in options(self.intersect(operand)) if type(o) is Value)]
                 )
                 return Cells.filled(value, shape.join(SINGLE))
-            case Either(choices):
-                found = [self.single(choice) for choice in choices]
-                if all(type(one) is Value for one in found):
-                    return v.join_all(one for one in found if type(one) is Value)
-                return either([as_cells(one) for one in found])
+            case Either():
+                found = [self.single(choice) for choice in operand.options]
+                values = [one for one in found if type(one) is Value]
+                return v.join_all(values) if len(values) == len(found) else either([as_cells(one) for one in found])
             case Areas():
                 return _SEVERAL_AREAS
             case Closure():
@@ -94,9 +94,11 @@ class Reading:
         if guarded and shape == SINGLE:
             return Cells.filled(guarded, SINGLE)
         self.regions_read.append(hull)
-        shares, (fewest, most), size = self.store.shares(hull), shape.size, hull.size
-        if fewest == size:
-            return Cells([Part(value, count, count) for value, count in shares], shape)
+        shares = self.store.shares(hull)
+        rows, columns = shape
+        fewest, most, size = rows.fewest * columns.fewest, rows.most * columns.most, hull.size
+        if fewest == size or len(shares) == 1:
+            return Cells([Part(value, min(count, fewest), min(count, most)) for value, count in shares], shape)
         held = by_signature(self.store.shares(core)) if core else {}
         return Cells(
             [

@@ -37,7 +37,7 @@ class Tangle:
 
     store: Store
     reads: Reads
-    evaluate: Callable[[Piece], Value]
+    evaluate: Callable[[Block, Region], Value]
     stepwise: bool
     """Whether every recurrence is followed step by step."""
     cycles: list[Cycle] = field(default_factory=list)
@@ -45,15 +45,15 @@ class Tangle:
     def solve(self, blocks: Sequence[Block]) -> None:
         self._untie(split(blocks, self.reads))
 
-    def settle(self, piece: Piece) -> None:
+    def settle(self, block: Block, part: Region) -> None:
         """Evaluate a piece whose precedents are all known."""
-        for region in cuts.pieces(self.store, *piece):
-            self.store.draft.add(piece.block, region, self.evaluate(Piece(piece.block, region)))
+        for region in cuts.pieces(self.store, block, part):
+            self.store.draft.add(block, region, self.evaluate(block, region))
 
     def _untie(self, pieces: Sequence[Piece]) -> None:
         for knot in knots(pieces, self.reads):
             if not knot.links:
-                self.settle(knot.pieces[0])
+                self.settle(*knot.pieces[0])
             elif not self._swept(knot):
                 self._circle(knot)
 
@@ -79,7 +79,7 @@ class Tangle:
             if times := knot.times(direction):
                 for band in self._bands(knot, direction, times):
                     if isinstance(band, Piece):
-                        self.settle(band)
+                        self.settle(*band)
                     else:
                         self._iterate(band, v.NOTHING)
                 return True
@@ -116,7 +116,7 @@ class Tangle:
         draft = self._unknowns(pieces)
         top = v.located(top, pieces[0].region)
         draft.current, draft.frozen = lambda _: top, {}
-        values = [self.evaluate(piece) for piece in pieces]
+        values = [self.evaluate(*piece) for piece in pieces]
         draft.iterated, draft.frozen = {}, None
         for (block, region), value in zip(pieces, values, strict=True):
             draft.add(block, region, value)
@@ -135,7 +135,7 @@ class Tangle:
 
         def transfer(piece: Piece, read: Callable[[Region], Value]) -> list[tuple[Region, Value]]:
             draft.current = lambda region: v.join(read(region), seed)
-            return [(piece.region, v.join(self.evaluate(piece), seed))]
+            return [(piece.region, v.join(self.evaluate(*piece), seed))]
 
         state = solve(VALUES, pieces, transfer, widen_after=1, narrowings=1)
         draft.iterated.clear()

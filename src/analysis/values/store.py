@@ -13,6 +13,7 @@ from ...formula.index import RegionIndex
 from ...workbook.sheet import CONSTANT, Entry
 from ..program import Block, Program
 from .inputs import InputCells, Share, Stretch
+from .operands import Operand
 
 _SCANNED = 24  # more segments than this are worth an index
 
@@ -30,11 +31,21 @@ class Segment(NamedTuple):
     value: Value
 
 
+class Computed(NamedTuple):
+    """What the computed references of some cells of a block were found to be."""
+
+    cells: Region
+    regions: tuple[Region, ...]
+    anywhere: bool
+    """Whether one of them could not be resolved."""
+
+
 class Draft:
     """The blocks being solved together, and what is known of them so far."""
 
     def __init__(self, blocks: Iterable[Block]) -> None:
         self.segments: dict[Block, list[Segment]] = {block: [] for block in blocks}
+        self.computed: dict[tuple[Block, Region], Computed] = {}
         self.iterated: dict[Block, list[Region]] = {}
         """Parts whose values are unknowns of a running fixpoint, which `current` reads."""
         self.current: Callable[[Region], Value] = lambda _: v.NOTHING
@@ -61,6 +72,8 @@ class Store:
         self.draft = Draft(())
         self.patient = True
         """While true, a read that comes too early is noted, to be put in order. After that it gives top."""
+        self.addresses: dict[tuple[str, str, str], Operand] = {}
+        """What INDIRECT has made of a text, in a notation, on a sheet."""
         self._demand = demand
         self._dynamic: dict[str, list[Block]] = {}
         for block in () if as_saved else program.blocks:
@@ -126,7 +139,8 @@ class Store:
         """The finished segments of a block that meet a region."""
         segments = self.solved.get(block) or self.draft.segments.get(block, ())
         if len(segments) <= _SCANNED or block not in self.solved:
-            return [segment for segment in segments if segment.region.overlaps(region)]
+            _, top, left, bottom, right = region
+            return [s for s in segments if (r := s[0])[1] <= bottom and r[3] >= top and r[2] <= right and r[4] >= left]
         if block not in self._indexes:
             self._indexes[block] = RegionIndex([segment.region for segment in segments])
         return [segments[at] for at in self._indexes[block].overlapping(region)]
@@ -138,7 +152,7 @@ class Store:
             return found
         blocks = self.program.blocks_in(region)
         settled = all(block in self.solved for block in blocks)
-        if settled and len({value.signature for value, _ in self.shares(region)}) == 1:
+        if settled and (len(shares := self.shares(region)) == 1 or len({value.signature for value, _ in shares}) == 1):
             found = []
         else:
             spans = {

@@ -16,16 +16,17 @@ from ....formula import ast
 from ..evaluator import Evaluator, form
 from ..operands import Evaluated, Operand, one_of
 from ..reading import Context, as_value
-from .guards import given
+from .guards import bears_on, given
 
 _NO_CHOICE = v.failure(k.VALUE, "the index of CHOOSE may be out of range")
 _NO_CASE = v.failure(k.NA, "it may be that no case applies")
+_FALSE = ast.Boolean(False)
 
 
 def _branch(evaluator: Evaluator, node: ast.Node, condition: ast.Node | None = None, outcome: bool = True) -> Operand:
     if isinstance(node, ast.Missing):
         return _filled(evaluator, v.BLANK)
-    if condition is None or isinstance(node, ast.Literal):
+    if condition is None or isinstance(node, ast.Literal) or not bears_on(condition, node):
         return evaluator.evaluate(node)
     outer, evaluator.guards = evaluator.guards, given(evaluator, condition, outcome)
     operand = evaluator.evaluate(node)
@@ -35,6 +36,8 @@ def _branch(evaluator: Evaluator, node: ast.Node, condition: ast.Node | None = N
 
 def _filled(evaluator: Evaluator, value: Value) -> Value:
     """A blank that passes through a branch may come out as 0, or stay as it is."""
+    if not value.kinds & k.BLANK:
+        return value
     filled = evaluator.added.filled(value) if evaluator.added else stored(value)
     return v.join(filled, value)
 
@@ -55,7 +58,7 @@ def _chosen(evaluator: Evaluator, tests: Sequence[Evaluated], outcomes: Sequence
 
 @form("IF")
 def _if(evaluator: Evaluator, node: ast.Call) -> Operand:
-    condition, then, otherwise = (*node.arguments, ast.Boolean(False))[:3]
+    condition, then, otherwise = (*node.arguments, _FALSE)[:3]
     test = evaluator.scalar(condition)
     truth = to_boolean(as_value(test))
     array = type(test) is Cells
@@ -72,19 +75,22 @@ def _ifs(evaluator: Evaluator, node: ast.Call) -> Operand:
     outer = evaluator.guards
     tests: list[Evaluated] = []
     outcomes: list[Operand] = []
+    passed: list[ast.Node] = []
     for condition, branch in zip(node.arguments[::2], node.arguments[1::2], strict=False):
         tests.append(evaluator.scalar(condition))
         truth, array = to_boolean(as_value(tests[-1])), any(type(test) is Cells for test in tests)
         outcomes.append(truth.only(k.CARRIED))
         if array or truth.kinds & k.TRUE:
             outcomes.append(_branch(evaluator, branch, None if array else condition))
+        else:
+            passed.append(branch)
         if not truth.kinds & k.FALSE and (not array or branch is node.arguments[-1]):
             break
         evaluator.guards = outer if array else given(evaluator, condition, False)
     else:
         outcomes.append(_NO_CASE)
     evaluator.guards = outer
-    return _chosen(evaluator, tests, outcomes)
+    return _stretched(evaluator, _chosen(evaluator, tests, outcomes), passed + list(node.arguments[2 * len(tests) :]))
 
 
 @form("SWITCH")
@@ -93,11 +99,21 @@ def _switch(evaluator: Evaluator, node: ast.Call) -> Operand:
     tests = [evaluator.scalar(test) for test in (node.arguments[0], *cases[:-1:2])]
     subject, array = as_value(tests[0]), any(type(test) is Cells for test in tests)
     outcomes: list[Operand] = [v.carry(v.NOTHING, *map(as_value, tests))]
+    passed: list[ast.Node] = []
     for test, branch in zip(tests[1:], cases[1::2], strict=True):
         if array or subject.kinds & k.BLANK or order(subject, as_value(test)) & EQUAL:
             outcomes.append(_branch(evaluator, branch))
+        else:
+            passed.append(branch)
     outcomes.append(_branch(evaluator, cases[-1]) if len(cases) % 2 else _NO_CASE)
-    return _chosen(evaluator, tests, outcomes)
+    return _stretched(evaluator, _chosen(evaluator, tests, outcomes), passed)
+
+
+def _stretched(evaluator: Evaluator, result: Operand, passed: Sequence[ast.Node]) -> Operand:
+    """Unlike IF, these two take the shape of an array even in an argument that they pass over."""
+    others = [] if evaluator.context is Context.SINGLE else [evaluator.scalar(node) for node in passed]
+    arrays = [other for other in others if isinstance(other, Cells)]
+    return one_of([result, _chosen(evaluator, arrays, [result])]) if arrays else result
 
 
 @form("CHOOSE")

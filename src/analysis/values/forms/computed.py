@@ -192,6 +192,26 @@ def _indirect(evaluator: Evaluator, node: ast.Call) -> Operand:
 
 
 def _follow(evaluator: Evaluator, text: str, notation: Notation) -> Operand:
+    """A model asks for the same few addresses thousands of times, so those that mean one thing are remembered."""
+    key = text, notation, evaluator.cells.sheet
+    operand = evaluator.store.addresses.get(key)
+    if operand is None:
+        operand = _resolve(evaluator, text, notation)
+        if operand is _NO_ADDRESS or (type(operand) is Span and _is_fixed(evaluator, _address(text, notation)[0])):
+            evaluator.store.addresses[key] = operand
+    return operand
+
+
+def _is_fixed(evaluator: Evaluator, tree: object) -> bool:
+    """Whether a reference means the same cells in every formula of the sheet."""
+    if isinstance(tree, ast.Name):
+        tree = evaluator.resolver.name(tree, evaluator.cells.sheet)
+    if isinstance(tree, ast.Reference):
+        return all(end.fixed for end in (*tree.rows, *tree.columns))
+    return isinstance(tree, ast.Structured) and tree.table is not None and "#This Row" not in tree.parts
+
+
+def _resolve(evaluator: Evaluator, text: str, notation: Notation) -> Operand:
     tree, sure = _address(text, notation)
     resolver, sheet = evaluator.resolver, evaluator.cells.sheet
     target: object = tree
@@ -200,9 +220,13 @@ def _follow(evaluator: Evaluator, text: str, notation: Notation) -> Operand:
         sure = sure and isinstance(target, ast.Reference | ast.Structured)
     elif isinstance(tree, ast.Reference):
         target = resolver.reference(tree, sheet)
-    if tree is None or target in (Unresolved.NO_NAME, Unresolved.NO_SHEET):
+    elif isinstance(tree, ast.Structured) and tree.table:
+        target = resolver.structured(tree, evaluator.cells)
+    if tree is None or target in (Unresolved.NO_NAME, Unresolved.NO_SHEET, Unresolved.NO_PART):
         return _NO_ADDRESS
+    guards, evaluator.guards = evaluator.guards, ()
     operand = evaluator.scoped(tree, {})
+    evaluator.guards = guards
     return operand if sure and not isinstance(operand, Areas) else one_of([operand, _NO_ADDRESS])
 
 

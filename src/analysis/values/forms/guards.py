@@ -15,6 +15,15 @@ from ..evaluator import Evaluator
 Guards = tuple[tuple[ast.Node, Value], ...]
 
 
+def bears_on(condition: ast.Node, branch: ast.Node) -> bool:
+    """Whether what a condition proves can matter in a branch. A bare reference is the common case where it cannot."""
+    if type(branch) is not ast.Reference:
+        return True
+    return type(condition) is not ast.Operation or any(
+        operand == branch or type(operand) is ast.Group for operand in condition.operands
+    )
+
+
 def given(evaluator: Evaluator, condition: ast.Node, outcome: bool) -> Guards:
     """The guards in force once a condition, which has just been evaluated, has come out one way."""
     guards = evaluator.guards
