@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
-from sheetlattice.formula.region import MAX_COLUMN, column_letters
+from sheetlattice.formula.region import MAX_COLUMN, MAX_ROW, column_letters
 
 FORMATS = ("General", "yyyy-mm-dd", '"$"#,##0.00', "0%")
 GENERAL, DATE, MONEY, PERCENT, BOLD = range(len(FORMATS) + 1)
@@ -38,7 +38,8 @@ class Styled(NamedTuple):
     style: int
 
 
-Row = Iterable[float | str | bool | Formula | Styled | None]
+Row = Iterable[float | str | bool | Formula | Styled | None] | bytes
+"""Cells from column A on, or the XML of a whole row."""
 
 
 def overwritten_row(rows: int) -> int:
@@ -164,6 +165,62 @@ def chain(blocks: int = 100_000) -> bytes:
     return xlsx({"Chain": [[1], *links]})
 
 
+def far_corner(rows: int = MAX_ROW) -> bytes:
+    """A small table, a lone cell far down the last column, and a formula that reads all that lies between."""
+    corner = f'<row r="{rows}"><c r="XFD{rows}"><v>7</v></c></row>'.encode()
+    table = [_header("Item Qty"), ("Ash", 5), ("Elm", 3), ("All", Formula(f"SUM(B2:B3,C1:XFD{rows})", 15))]
+    return xlsx({"Corner": [*table, corner]})
+
+
+def styled_rows(rows: int = 1_000_000) -> bytes:
+    """A small table above rows that have a format and nothing else."""
+    table = [_header("Item Qty"), ("Ash", 5), ("Elm", 3), ("All", Formula("SUM(B2:B3)", 8))]
+    empty = (
+        f'<row r="{row}" s="{BOLD}" customFormat="1"><c r="A{row}" s="{DATE}"/><c r="B{row}" s="{MONEY}"/></row>'
+        for row in range(len(table) + 1, rows + 1)
+    )
+    return xlsx({"Styled": [*table, *map(str.encode, empty)]})
+
+
+def column_array(rows: int = MAX_ROW) -> bytes:
+    """One array formula that reads a whole column and fills the next."""
+    array = f'<c r="B1"><f t="array" ref="B1:B{rows}">A:A*2</f><v>2</v></c>'
+    return xlsx({"Array": [f'<row r="1"><c r="A1"><v>1</v></c>{array}</row>'.encode(), [2, 4], [3, 6]]})
+
+
+def long_ranges(count: int = 50_000) -> bytes:
+    """Each formula sums a long range that no other does."""
+    chance = random.Random(4)
+
+    def line(row: int) -> Row:
+        top, bottom = chance.randint(1, count // 3), chance.randint(2 * count // 3, count)
+        return row, Formula(f"SUM(A{top}:A{bottom})", (top + bottom) * (bottom - top + 1) // 2)
+
+    return xlsx({"Sums": map(line, range(1, count + 1))})
+
+
+def many_names(count: int = 10_000) -> bytes:
+    """Each row has a name for its input, a name that refers to that name, and a formula that uses the second."""
+    rows = range(1, count + 1)
+    names = {f"Rate_{row}": f"Named!$B${row}" for row in rows} | {f"Twice_{row}": f"Rate_{row}*2" for row in rows}
+    return xlsx({"Named": ((f"Rate {row}", row, Formula(f"Twice_{row}+1", 2 * row + 1)) for row in rows)}, names=names)
+
+
+def many_merges(count: int = 10_000) -> bytes:
+    """Small tables down one sheet, each under a merged title and with a merged label."""
+
+    def lines() -> Iterator[Row]:
+        for top in range(1, 5 * (count // 2), 5):
+            yield [Styled(f"Site {top // 5 + 1}", BOLD)]
+            yield _header("Group Qty Double")
+            yield "Stock", top, Formula(f"B{top + 2}*2", 2 * top)
+            yield None, top + 1, Formula(f"B{top + 3}*2", 2 * top + 2)
+            yield ()
+
+    merges = [ref for top in range(1, 5 * (count // 2), 5) for ref in (f"A{top}:C{top}", f"A{top + 2}:A{top + 3}")]
+    return xlsx({"Merged": lines()}, merges=merges)
+
+
 SHAPES: dict[str, tuple[Callable[[int], bytes], int]] = {
     "ledger": (ledger, 100_000),
     "ledger-shared": (partial(ledger, shared=True), 100_000),
@@ -177,14 +234,35 @@ SHAPES: dict[str, tuple[Callable[[int], bytes], int]] = {
 }
 """Each generator with its usual size."""
 
+EXTREMES: dict[str, tuple[Callable[[int], bytes], int]] = {
+    "far-corner": (far_corner, MAX_ROW),
+    "styled-rows": (styled_rows, 1_000_000),
+    "column-array": (column_array, MAX_ROW),
+    "long-ranges": (long_ranges, 50_000),
+    "many-sheets": (small_sheets, 5_000),
+    "many-names": (many_names, 10_000),
+    "many-merges": (many_merges, 10_000),
+}
+"""What Excel allows and few people do."""
+
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
 _LINKS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 
 
-def xlsx(sheets: Mapping[str, Iterable[Row]], *, calculated: bool = True) -> bytes:
-    """A workbook of the rows of each sheet, written as they come."""
+def xlsx(
+    sheets: Mapping[str, Iterable[Row]],
+    *,
+    calculated: bool = True,
+    names: Mapping[str, str] | None = None,
+    merges: Iterable[str] = (),
+) -> bytes:
+    """A workbook of the rows of each sheet, written as they come. Every sheet gets the merges."""
+    merged = _listed("mergeCells", (f'<mergeCell ref="{ref}"/>' for ref in merges))
+    defined = _listed(
+        "definedNames", (f'<definedName name="{n}">{escape(text)}</definedName>' for n, text in (names or {}).items())
+    )
     file = io.BytesIO()
     strings: dict[str, int] = {}
     parts = {f"worksheets/sheet{number}.xml": "worksheet" for number in range(1, len(sheets) + 1)}
@@ -207,7 +285,7 @@ def xlsx(sheets: Mapping[str, Iterable[Row]], *, calculated: bool = True) -> byt
 
         for name, rows in zip(parts, sheets.values(), strict=True):
             lines = (_row(number, row, strings, calculated) for number, row in enumerate(rows, 1))
-            write(f"xl/{name}", f"<worksheet {_MAIN}><sheetData>", lines, "</sheetData></worksheet>")
+            write(f"xl/{name}", f"<worksheet {_MAIN}><sheetData>", lines, f"</sheetData>{merged}</worksheet>")
         write("xl/sharedStrings.xml", f"<sst {_MAIN}>", (f"<si><t>{escape(s)}</t></si>" for s in strings), "</sst>")
         write("xl/styles.xml", f"<styleSheet {_MAIN}>", _styles(), "</styleSheet>")
         tabs = (f'<sheet name={quoteattr(name)} sheetId="{n}" r:id="rId{n}"/>' for n, name in enumerate(sheets, 1))
@@ -216,7 +294,7 @@ def xlsx(sheets: Mapping[str, Iterable[Row]], *, calculated: bool = True) -> byt
             "xl/workbook.xml",
             f'<workbook {_MAIN} xmlns:r="{_LINKS}"><sheets>',
             tabs,
-            f"</sheets>{calculation}</workbook>",
+            f"</sheets>{defined}{calculation}</workbook>",
         )
         parts |= {"sharedStrings.xml": "sharedStrings", "styles.xml": "styles"}
         relate("xl/_rels/workbook.xml.rels", parts)
@@ -227,11 +305,17 @@ def xlsx(sheets: Mapping[str, Iterable[Row]], *, calculated: bool = True) -> byt
     return file.getvalue()
 
 
+def _listed(tag: str, items: Iterable[str]) -> str:
+    return f"<{tag}>{content}</{tag}>" if (content := "".join(items)) else ""
+
+
 def _header(titles: str) -> list[Styled]:
     return [Styled(title, BOLD) for title in titles.split()]
 
 
 def _row(number: int, row: Row, strings: dict[str, int], calculated: bool) -> str:
+    if isinstance(row, bytes):
+        return row.decode()
     cells = []
     for column, cell in enumerate(row, 1):
         content, style = cell if isinstance(cell, Styled) else (cell, GENERAL)
@@ -279,9 +363,9 @@ def _types(parts: Mapping[str, str]) -> Iterator[str]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Write a benchmark workbook.")
-    parser.add_argument("shape", choices=SHAPES)
+    parser.add_argument("shape", choices=SHAPES | EXTREMES)
     parser.add_argument("output", type=Path)
     parser.add_argument("--size", type=int)
     arguments = parser.parse_args()
-    generate, usual_size = SHAPES[arguments.shape]
+    generate, usual_size = (SHAPES | EXTREMES)[arguments.shape]
     arguments.output.write_bytes(generate(arguments.size or usual_size))
