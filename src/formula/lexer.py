@@ -63,6 +63,7 @@ def _scanner(notation: Notation) -> re.Pattern[str]:
     return re.compile(
         rf"""
           (?P<punctuation> <> | <= | >= | [-+*/^&%=<>,;:(){{}}@] )
+        | (?P<local> {area} )                 # the commonest operand, which need not be searched for a prefix
         | (?P<space> \s+ )
         | "(?P<text> (?:[^"]|"")*+ )"
         | (?P<error> {errors} )
@@ -82,11 +83,11 @@ def _scanner(notation: Notation) -> re.Pattern[str]:
 def tokenize(text: str, start: int, row: int, column: int, notation: Notation) -> Tokens:
     """The tokens of `text[start:]`, as written in the given cell."""
     tokens = terminals, leaves, positions = Tokens([], [], [])
-    spaced = False
+    spaced, spaces_are_plain = False, "\xa0" not in text
     leaf: ast.Node | str
     for match in _scanner(notation).finditer(text.replace("\xa0", " "), start):
         kind = match.lastgroup or ""
-        word = text[match.start(kind) : match.end(kind)]
+        word = match[kind] if spaces_are_plain else text[match.start(kind) : match.end(kind)]
         if kind == "punctuation" or word == "#" == match[0]:
             terminal, leaf = _PUNCTUATION[word], word
         elif kind == "space":
@@ -116,7 +117,7 @@ def _operand(
         return "REFERENCE", ast.Error(ErrorValue.REF)
     prefix = None if qualifier is None else _prefix(qualifier)
     match kind:
-        case "area":
+        case "area" | "local":
             rows, columns, trim = _area(word.upper(), notation)
             if notation == "a1":
                 rows = tuple([r if r.fixed else ast.Coordinate(r.number - row, False) for r in rows])

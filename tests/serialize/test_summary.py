@@ -164,3 +164,11 @@ def test_a_spacer_column_is_not_said_to_hold_the_totals_formula():
     text = summary({"S": cells})
     assert "=SUM(R[-10]C:R[-1]C)" in text
     assert not re.search(r"\n C ", text)
+
+
+def test_headers_too_long_for_the_budget_are_begun():
+    headers = [f"{word} measured over the whole of the year" for word in words(30)]
+    rows = [headers, *([row * column for column in range(30)] for row in range(1, 50))]
+    text = analyze(book({"S": {"A1": rows}})).summary(budget=200)
+    assert headers[0] in text and headers[-1] not in text
+    assert estimate_tokens(text) <= 200

@@ -80,10 +80,10 @@ def find_bands(ranges: Iterable[Range], axis: Axis, area: Region, numbers_apart:
         lines = [line for _, line in group]
         if formulas:
             bands += [reduce(Band.absorb, run) for run in _touching(lines)]
-        elif len(lines) > (numbers_apart if kind is Type.NUMBER else TEXTS_APART):
-            bands.append(reduce(Band.absorb, lines))
         else:
-            bands += lines
+            apart = numbers_apart if kind is Type.NUMBER else TEXTS_APART
+            for run in _touching(lines) if numbers_apart > 1 else [lines]:  # in a list, an empty field is told
+                bands += [reduce(Band.absorb, run)] if len(run) > apart else run
     return bands
 
 

@@ -9,6 +9,8 @@ A piece is written only when it is offered: the time spent follows what is print
 from __future__ import annotations
 
 import heapq
+import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -59,6 +61,12 @@ Chapter = Sequence[Section]
 
 WAYS_TO_MORE = "for more, summarise one sheet, raise the budget or read a range"
 
+MARK_TOKENS = 16
+"""Room for the line that ends a chapter which is cut short."""
+
+_QUOTED = re.compile(rf'"(?:[^"\\]|\\.)*"{CUT}?')
+_GOES_ON = f",{CUT}"
+
 
 class _Offer(NamedTuple):
     place: tuple[int, int, int]
@@ -72,9 +80,9 @@ def fit(chapters: Sequence[Chapter], budget: int, count: TokenCounter) -> str:
     """The best text that `count` puts at `budget` or less. It names what it leaves out, if there is room to."""
     taken, refused = _take(chapters, budget, count)
     missing = {offer.detail for offer in refused.values()}
-    for detail in set(Detail) - missing:
-        if any(offer.detail < detail and _has(chapters[number], detail) for number, offer in refused.items()):
-            missing.add(detail)
+    if refused:
+        spare = budget - sum(offer.tokens for offer in taken) - count(_join([], refused, missing)) - MARK_TOKENS
+        taken += _beginning(min(refused.values(), key=lambda offer: (offer.detail, offer.place)), spare, count)
     while (excess := count(text := _join(taken, refused, missing)) - budget) > 0:
         if not taken:
             return next((last for last in (f"{CUT} raise the budget", CUT) if count(last) <= budget), "")
@@ -89,7 +97,7 @@ def fit(chapters: Sequence[Chapter], budget: int, count: TokenCounter) -> str:
 
 def _take(chapters: Sequence[Chapter], budget: int, count: TokenCounter) -> tuple[list[_Offer], dict[int, _Offer]]:
     """The offers that fit in the order taken, and for each chapter that is cut short, the first that did not."""
-    streams = [_offers(number, chapter, list(Detail), count) for number, chapter in enumerate(chapters)]
+    streams = [_offers(number, chapter, count) for number, chapter in enumerate(chapters)]
     spent = [0] * len(chapters)
     waiting: list[tuple[int, _Offer]] = []
 
@@ -113,16 +121,22 @@ def _take(chapters: Sequence[Chapter], budget: int, count: TokenCounter) -> tupl
     return taken, refused
 
 
-def _offers(number: int, chapter: Chapter, details: list[Detail], count: TokenCounter) -> Iterator[_Offer]:
-    for detail in details:
+def _offers(number: int, chapter: Chapter, count: TokenCounter) -> Iterator[_Offer]:
+    for detail in Detail:
         for at, section in enumerate(chapter):
             for position, piece in enumerate(section.pieces if section.best <= detail else ()):
                 if piece.detail is detail and (text := piece.write()):
                     yield _Offer((number, at, position), detail, text, count(text))
 
 
-def _has(chapter: Chapter, detail: Detail) -> bool:
-    return next(_offers(0, chapter, [detail], len), None) is not None
+def _beginning(offer: _Offer, budget: int, count: TokenCounter) -> list[_Offer]:
+    """As many whole items of a long list of headers or labels as there is room for."""
+    if offer.detail not in (Detail.HEADERS, Detail.LABELS) or budget < MARK_TOKENS:
+        return []
+    ends = [found.end() for found in _QUOTED.finditer(offer.text)]
+    fitting = bisect_right(ends, budget, key=lambda end: count(offer.text[:end] + _GOES_ON))
+    text = offer.text[: ends[fitting - 1]] + _GOES_ON if fitting else ""
+    return [offer._replace(text=text, tokens=count(text))] if text else []
 
 
 def _join(taken: list[_Offer], refused: dict[int, _Offer], missing: set[Detail]) -> str:
@@ -133,5 +147,6 @@ def _join(taken: list[_Offer], refused: dict[int, _Offer], missing: set[Detail])
     if missing:
         unnamed = sum(offer.detail is Detail.SHEETS for offer in refused.values())
         kinds = [f"{unnamed} sheets" if detail is Detail.SHEETS else str(detail) for detail in sorted(missing)]
-        text += f"\nleft out, wholly or in part: {', '.join(kinds)}; {WAYS_TO_MORE}"
+        lesser = " and any values" * (min(missing) < Detail.VALUES and Detail.VALUES not in missing)
+        text += f"\nleft out, wholly or in part: {', '.join(kinds)}{lesser}; {WAYS_TO_MORE}"
     return text.removeprefix("\n")
