@@ -1,8 +1,8 @@
-"""The type of every cell of a sheet, in bulk."""
+"""The type of every cell of a workbook, in bulk."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Final
 
 import numpy as np
@@ -19,15 +19,17 @@ _OF_KIND = {UNCALCULATED: Type.UNKNOWN, NUMBER: Type.NUMBER, TEXT: Type.TEXT, BO
 _CODE_OF_KIND = np.array([TYPE_CODES.index(_OF_KIND[kind]) for kind in sorted(_OF_KIND)], dtype=np.uint8)
 
 
-def format_types(workbook: Workbook) -> NDArray[np.uint8]:
-    """For each style, the code of the type that it gives a number."""
-    return np.array([TYPE_CODES.index(number_type(style.number_format)) for style in workbook.styles], dtype=np.uint8)
-
-
-def cell_types(sheet: Sheet, formats: NDArray[np.uint8], inferred: Iterable[tuple[Region, Type]]) -> NDArray[np.uint8]:
+def cell_types(
+    workbook: Workbook, styles: NDArray[np.int32], inferred: Callable[[Sheet], Iterable[tuple[Region, Type]]]
+) -> NDArray[np.uint8]:
     """For each cell an index into `TYPE_CODES`. `inferred` speaks for the formulas that have no saved result."""
-    codes = _CODE_OF_KIND[sheet.kinds]
-    for region, found in inferred:
-        cells = sheet.select(region)
-        codes[cells] = np.where(sheet.kinds[cells] == UNCALCULATED, TYPE_CODES.index(found), codes[cells])
-    return np.where(codes == TYPE_CODES.index(Type.NUMBER), formats[sheet.styles], codes)
+    codes = _CODE_OF_KIND.take(np.concatenate([sheet.kinds for sheet in workbook.sheets]))
+    start = 0
+    for sheet in workbook.sheets if (codes == _CODE_OF_KIND[UNCALCULATED]).any() else ():
+        own = codes[start : start + len(sheet)]
+        start += len(sheet)
+        for region, found in inferred(sheet):
+            cells = sheet.select(region)
+            own[cells] = np.where(sheet.kinds[cells] == UNCALCULATED, TYPE_CODES.index(found), own[cells])
+    formats = np.array([TYPE_CODES.index(number_type(style.number_format)) for style in workbook.styles], np.uint8)
+    return np.where(codes == TYPE_CODES.index(Type.NUMBER), formats.take(styles), codes)

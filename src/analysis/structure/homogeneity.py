@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from ...domains.type import NUMERIC, TYPES, Type
 from ...lattice import join_all
-from .grid import Element, Grid, Trait
+from .atlas import Atlas, Element, Trait
 from .strands import STRAYS_IN_A_ROW
 
 STRAY_SHARE = 0.2
@@ -28,23 +27,18 @@ Run = tuple[int, int, Trait]
 Misfit = tuple[int, int, Trait | None]
 """A run that does not fit its stretch, or with None a gap."""
 
-
-class Stretch(NamedTuple):
-    start: int
-    end: int
-    trait: Trait
-    """The join of the cells that fit."""
-    misfits: tuple[Misfit, ...] = ()
+Stretch = tuple[int, int, Trait, tuple[Misfit, ...]]
+"""The first and last position, the join of the cells that fit, and the rest."""
 
 
-def stretches(grid: Grid, runs: Sequence[Run]) -> list[Stretch]:
+def stretches(atlas: Atlas, runs: Sequence[Run]) -> list[Stretch]:
     """The runs of one line, grouped into the longest homogeneous stretches from the first run on."""
-    found = []
+    found: list[Stretch] = []
     at, count = 0, len(runs)
     while at < count:
         anchor = _anchor(runs, at) if runs[at][2].placeholder else at
-        stop = _reach(grid, runs, anchor)
-        found.append(Stretch(*runs[at]) if stop == at + 1 else _describe(grid, runs[at:stop], runs[anchor][2]))
+        stop = _reach(atlas, runs, anchor)
+        found.append((*runs[at], ()) if stop == at + 1 else _describe(atlas, runs[at:stop], runs[anchor][2]))
         at = stop
     return list(_with_hopeless_joined(found)) if len(found) >= HOPELESS else found
 
@@ -62,7 +56,7 @@ def _takes_placeholders(trait: Trait) -> bool:
     return trait.pattern is None and trait.type in _MEASURES
 
 
-def _reach(grid: Grid, runs: Sequence[Run], first: int) -> int:
+def _reach(atlas: Atlas, runs: Sequence[Run], first: int) -> int:
     """Where the longest homogeneous stretch that starts with a run stops."""
     start, end, anchor = runs[first]
     element, cells = anchor.element, end - start + 1
@@ -74,7 +68,7 @@ def _reach(grid: Grid, runs: Sequence[Run], first: int) -> int:
             stop += stop == at
             continue
         cells += length
-        joined = element if trait is anchor else grid.join(element, trait.element)
+        joined = element if trait is anchor else atlas.join(element, trait.element)
         if joined is not None:
             element, together = joined, 0
             if strays <= STRAY_SHARE * cells:
@@ -87,12 +81,12 @@ def _reach(grid: Grid, runs: Sequence[Run], first: int) -> int:
     return stop
 
 
-def _describe(grid: Grid, runs: Sequence[Run], anchor: Trait) -> Stretch:
+def _describe(atlas: Atlas, runs: Sequence[Run], anchor: Trait) -> Stretch:
     """The join of the cells that fit, and the rest as misfits."""
     element: Element = anchor.element
     fitting, counts, cells = [], {anchor.type: 0}, 0
     for start, end, trait in runs:
-        joined = element if trait is anchor else grid.join(element, trait.element)
+        joined = element if trait is anchor else atlas.join(element, trait.element)
         fitting.append(joined is not None)
         cells += end - start + 1
         if joined is not None:
@@ -108,7 +102,7 @@ def _describe(grid: Grid, runs: Sequence[Run], anchor: Trait) -> Stretch:
         if not fits or (trait.type is not kind and not TYPES.leq(trait.type, kind)):
             misfits.append(run)
         position = end + 1
-    return Stretch(runs[0][0], runs[-1][1], Trait(kind, anchor.pattern, anchor.array, element, False), tuple(misfits))
+    return runs[0][0], runs[-1][1], Trait(kind, anchor.pattern, anchor.array, element, False), tuple(misfits)
 
 
 def _prevailing_type(counts: dict[Type, int], cells: int) -> Type:
@@ -124,12 +118,10 @@ def _prevailing_type(counts: dict[Type, int], cells: int) -> Type:
 def _with_hopeless_joined(found: list[Stretch]) -> Iterator[Stretch]:
     def crumb(stretch: Stretch) -> Element | None:
         """What the added domains see in a short stretch of constants. None for any other stretch."""
-        short = stretch.end - stretch.start < SHORT and stretch.trait.pattern is None
-        return (
-            stretch.trait.element[2:]
-            if short and not any(odd and odd.element[1:] != stretch.trait.element[1:] for _, _, odd in stretch.misfits)
-            else None
-        )
+        start, end, trait, misfits = stretch
+        if end - start >= SHORT or trait.pattern:
+            return None
+        return None if any(odd and odd.element[1:] != trait.element[1:] for _, _, odd in misfits) else trait.element[2:]
 
     for added, group in groupby(found, crumb):
         crumbs = list(group)
@@ -141,10 +133,10 @@ def _with_hopeless_joined(found: list[Stretch]) -> Iterator[Stretch]:
             yield from crumbs
             continue
         gaps: list[Misfit] = []
-        position = crumbs[0].start
+        position = crumbs[0][0]
         for start, end, _, misfits in crumbs:
             blanks = [misfit for misfit in misfits if misfit[2] is None]
             gaps += [(position, start - 1, None), *blanks] if start > position else blanks
             position = end + 1
         mixed = Trait(Type.MIXED, None, None, (Type.MIXED, None, *added), False)
-        yield Stretch(crumbs[0].start, crumbs[-1].end, mixed, tuple(gaps))
+        yield crumbs[0][0], crumbs[-1][1], mixed, tuple(gaps)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
+
+import numpy as np
 
 from ...domains.type import Type, format_codes
 from ...formula import Region
@@ -14,7 +16,7 @@ from ...workbook.sheet import ROW_BITS, UNCALCULATED
 from .cell_types import TYPE_CODES
 from .grid import POSITION
 from .roles import FIGURE, PERIOD, PLACEHOLDER, WORD
-from .shapes import Axis, Table
+from .shapes import ACROSS, DOWN, Axis, Table
 from .structure import SheetStructure
 
 LONGEST_PART = 60
@@ -26,6 +28,7 @@ MOST_PARTS = 3
 FARTHEST_LABEL = 4
 """How many empty cells may lie between a value outside any table and the text that names it."""
 
+_DATE = TYPE_CODES.index(Type.DATE)
 _LAST_DAY = 2_957_000  # in either date system, a little before the year 9999 ends
 
 
@@ -54,6 +57,7 @@ class _SheetLabels:
     def __init__(self, found: SheetStructure) -> None:
         self.found, self._grid = found, found.grid
         self._columns: dict[tuple[Region, int, int], str] = {}
+        self._rows: dict[tuple[int, int, int], str] = {}
 
     def of(self, region: Region) -> str:
         table = self.found.table_at(region)
@@ -62,13 +66,16 @@ class _SheetLabels:
             if len(met) != 1:
                 return "" if met else self._beside(region) or self._above(region)
             table = met[0]
-        part = region.intersection(table.body)
-        if part is None:
+        sheet, top, left, bottom, right = table.region
+        top = max(region.top, table.header.bottom + 1 if table.header else top)
+        left, bottom, right = max(left, region.left), min(bottom, region.bottom), min(right, region.right)
+        if top > bottom:
             return self.column(table, region.left, region.right)
-        row = self.row(table, part.top, part.left) if part.height == 1 else ""
-        column = self.column(table, part.left, part.right)
+        row = self.row(table, top, left) if top == bottom else ""
+        column = self.column(table, left, right)
         if row or column:
-            return _joined((row, column), ", ")
+            return f"{row}, {column}" if row and column and row != column else row or column
+        part = Region(sheet, top, left, bottom, right)
         return self._beside(part) or (self._caption(table) if part.size > 1 else "")
 
     def column(self, table: Table, left: int, right: int) -> str:
@@ -87,12 +94,19 @@ class _SheetLabels:
         labels = table.row_labels
         if labels is None or row < labels.top:
             return ""
+        key = row, labels.left, min(labels.right, column - 1, labels.left + 2 * MOST_PARTS)
+        if key not in self._rows:
+            self._rows[key] = self._row(labels, row, key[2])
+        return self._rows[key]
+
+    def _row(self, labels: Region, row: int, last: int) -> str:
         parts: list[str] = []
-        for at in range(min(labels.right, column - 1, labels.left + 2 * MOST_PARTS), labels.left - 1, -1):
-            merge = self._merge(row, at)
-            text = self._shown(merge.top, merge.left)
+        for at in range(last, labels.left - 1, -1):
+            text = self._shown(row, at)
+            if not text and self._grid.merges:
+                text = self._shown(*self._merge(row, at)[1:3])
             if not text and any(parts) and at < labels.right:
-                text = self._shown(self._previous(Axis.DOWN, at, row, labels.top), at, words=True)
+                text = self._shown(self._previous(DOWN, at, row, labels.top), at, words=True)
             parts.append(text)
         return _joined(parts[::-1], " ")
 
@@ -104,7 +118,7 @@ class _SheetLabels:
         if table.header and row < table.header.bottom:
             if index is None and self._opens_group(table, row, left):
                 first = table.row_labels.right + 1 if table.row_labels else table.region.left
-                start = self._previous(Axis.ACROSS, row, left, first)
+                start = self._previous(ACROSS, row, left, first)
                 return self._shown(row, start) if self._merge(row, start).width == 1 else ""
         elif table.header and table.header.height > 1 and index is not None and self._grid.roles[index] == FIGURE:
             return ""  # the number of the column
@@ -122,7 +136,7 @@ class _SheetLabels:
             return ""
         column = region.left
         for _ in range(3 * FARTHEST_LABEL):
-            column = self._previous(Axis.ACROSS, region.top, column, column - FARTHEST_LABEL - 1)
+            column = self._previous(ACROSS, region.top, column, column - FARTHEST_LABEL - 1)
             if not column:
                 break
             if text := self._shown(region.top, column, words=True):
@@ -135,22 +149,27 @@ class _SheetLabels:
         if region.width > 1 or not own or (own[0].type is Type.TEXT and own[0].formula is None):
             return ""
         top = own[0].region.top
-        return self._shown(self._previous(Axis.DOWN, region.left, top, top - 2), region.left, words=True).rstrip(" :：")
+        return self._shown(self._previous(DOWN, region.left, top, top - 2), region.left, words=True).rstrip(" :：")
 
     def _caption(self, table: Table) -> str:
         return self._shown(table.titles[0].top, table.titles[0].left) if table.titles else table.name or ""
 
     def _previous(self, axis: Axis, line: int, position: int, first: int) -> int:
         """The nearest non-empty position before one in a line, from `first` on. 0 where there is none."""
-        keys = self._grid.along(axis)[1].data
+        keys = self._grid.sheet.keys.data if axis is DOWN else self._row_keys
         at = bisect_left(keys, line << ROW_BITS | position) - 1
         return keys[at] & POSITION if at >= 0 and keys[at] >= line << ROW_BITS | max(first, 1) else 0
 
     def _merge(self, row: int, column: int) -> Region:
         """The merged region that a cell lies in, or the cell alone."""
         cell = Region.cell(self._grid.sheet.name, row, column)
-        found = self._merges.overlapping(cell)
+        found = self._grid.merges and self._merges.overlapping(cell)
         return self._merges.regions[found[0]] if found else cell
+
+    @cached_property
+    def _row_keys(self) -> Sequence[int]:
+        sheet = self._grid.sheet
+        return np.sort(sheet.rows.astype(np.int64) << ROW_BITS | sheet.columns).data
 
     @cached_property
     def _merges(self) -> RegionIndex:
@@ -164,10 +183,9 @@ class _SheetLabels:
             return ""
         if words and grid.roles.item(index) not in (WORD, PERIOD, PLACEHOLDER):
             return ""
-        number = grid.sheet.numbers.item(index)
-        if TYPE_CODES[grid.types.item(index)] is Type.DATE and 0 <= number < _LAST_DAY:
+        if grid.types.item(index) == _DATE and 0 <= (number := grid.sheet.numbers.item(index)) < _LAST_DAY:
             return _date(number, grid.style(row, column).number_format, grid.workbook.date1904)
-        text = " ".join(grid.text(row, column)[: 4 * LONGEST_PART].split())
+        text = " ".join(grid.text_of(index)[: 4 * LONGEST_PART].split())
         return text if len(text) <= LONGEST_PART else text[: LONGEST_PART - 1] + "…"
 
 

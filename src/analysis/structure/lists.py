@@ -1,24 +1,23 @@
-"""The first three steps of the structure fixpoint: seed, propagate and expand.
+"""The first two steps of the structure fixpoint: seed and propagate.
 
-The state maps each sheet and axis to the cells that lie in some list along it, blanks included, in the region
-domain. It only grows. Regions are kept upright, so that one code serves columns and rows.
+The state maps each axis to the region that its lists cover, blanks included. A list starts and ends in a cell, so
+that region is held as a set of links: one bit for each cell and the next in its line. The state only grows.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from enum import Flag, auto
 from typing import NamedTuple
 
-from ...domains.region import REGIONS, Regions, union
-from ...formula import MAX_COLUMN, Region
-from ...formula.index import RegionIndex
-from ...lattice import Extreme, solve
-from ..program import Block, Program, Read
-from .grid import Grid
+import numpy as np
+
+from ...formula import MAX_COLUMN
+from ...lattice import Lattice, solve
+from .atlas import Atlas, Flags, Numbers
+from .reads import Reads, upright
 from .shapes import Axis
-from .strands import clip
+from .strands import Strands, clip
 
 WIDEST_BUNDLE = 64
 """A read wider than this across its lists is a field of cells, which types describe as well and more cheaply."""
@@ -34,11 +33,13 @@ class Steps(Flag):
     ALL = SEED | PROPAGATE | EXPAND | GROUP
 
 
-class Lines(NamedTuple):
-    """The columns, or the rows, of one sheet: an unknown of the fixpoint."""
+class Links(Lattice[int]):
+    """Sets of links as the bits of an integer, by inclusion."""
 
-    sheet: str
-    axis: Axis
+    bottom, top = 0, -1
+
+    def join(self, a: int, b: int) -> int:
+        return a | b
 
 
 class Rule(NamedTuple):
@@ -48,89 +49,79 @@ class Rule(NamedTuple):
     bridging: bool
 
 
-State = Callable[[Lines], Regions | Extreme]
-Contribution = tuple[Lines, Regions | Extreme]
-Break = tuple[Block, Region]
-"""A block, and the upright region from it to the end of the next block of its pattern."""
-
-
-def formula_lists(program: Program, grids: Mapping[str, Grid], steps: Steps) -> dict[Lines, Regions]:
+def formula_lists(atlas: Atlas, reads: Reads, steps: Steps) -> dict[Axis, Strands]:
     """The lists that formulas vouch for: repeated patterns, and whatever those read."""
-    breaks = {axis: _breaks(program.blocks, axis) for axis in Axis}
-    seen: dict[Lines, object] = {}
+    propagating = Steps.PROPAGATE in steps and len(reads.blocks) > 0
+    breaks = {axis: _breaks(atlas, axis) for axis in Axis} if propagating else {}
 
-    def transfer(rule: Rule, state: State) -> Iterator[Contribution]:
-        axis, bridging = rule
-        filled = [] if bridging else [(block, block.region) for block in program.blocks]
-        for lines, waiting in breaks[axis].items() if bridging else ():
-            if seen.get(lines) is not (known := state(lines)):
-                seen[lines] = known
-                filled += _bridged(waiting, axis, known)
-        if Steps.SEED in steps and not bridging:
-            yield from _seed(program.blocks, axis)
-        if Steps.PROPAGATE in steps:
-            yield from _propagate(program, grids, axis, filled)
+    def strands(axis: Axis, bits: int) -> Strands:
+        walk = atlas.walks[axis]
+        packed = np.frombuffer(bits.to_bytes(len(walk.touching) // 8 + 1, "little"), dtype=np.uint8)
+        return Strands(walk, np.unpackbits(packed, count=len(walk.touching), bitorder="little").view(np.bool_))
 
-    state = solve(REGIONS, [Rule(axis, bridging) for bridging in (False, True) for axis in Axis], transfer)
-    return {lines: regions for lines, regions in state.items() if not isinstance(regions, Extreme)}
+    def lists(rule: Rule, state: Callable[[Axis], int]) -> Iterator[Flags]:
+        axis = rule.axis
+        if not rule.bridging:
+            if Steps.SEED in steps:
+                yield _seed(atlas, axis)
+            if propagating:
+                yield _propagate(atlas, axis, reads, atlas.boxes)
+        elif axis in breaks and breaks[axis].waiting.any():
+            waiting, spans = breaks[axis]
+            bridged = waiting & strands(axis, state(axis)).cover(*upright(spans, axis)[:4])
+            if bridged.any():
+                waiting &= ~bridged  # each is passed on once
+                yield _propagate(atlas, axis, reads.only(bridged[reads.blocks]), spans)
+
+    def transfer(rule: Rule, state: Callable[[Axis], int]) -> Iterator[tuple[Axis, int]]:
+        for links in lists(rule, state):
+            yield rule.axis, int.from_bytes(np.packbits(links, bitorder="little").tobytes(), "little")
+
+    state = solve(Links(), [Rule(axis, bridging) for bridging in (False, True) for axis in Axis], transfer)
+    return {axis: strands(axis, state.get(axis, 0)) for axis in Axis}
 
 
-def _seed(blocks: Iterable[Block], axis: Axis) -> Iterator[Contribution]:
+def _seed(atlas: Atlas, axis: Axis) -> Flags:
     """A pattern repeated along an axis is a list."""
-    seeds: defaultdict[str, list[Region]] = defaultdict(list)
-    for block in blocks:
-        region = axis.upright(block.region)
-        if region.top < region.bottom:
-            seeds[region.sheet].append(region)
-    return ((Lines(sheet, axis), union(regions)) for sheet, regions in seeds.items())
+    walk = atlas.walks[axis]
+    owners = atlas.owners[walk.order]
+    links: Flags = walk.touching & (owners[1:] == owners[:-1]) & (owners[1:] >= 0)
+    return links
 
 
-def _propagate(
-    program: Program, grids: Mapping[str, Grid], axis: Axis, filled: Iterable[tuple[Block, Region]]
-) -> Iterator[Contribution]:
-    """The image of a list through each reference is a list, and so is a range that one formula reads whole."""
-    images: defaultdict[str, set[Region]] = defaultdict(set)
-    down = axis is Axis.DOWN
-    for block, cells in filled:
-        origin = block.origin(cells)
-        repeated = origin.top < origin.bottom if down else origin.left < origin.right
-        for read in program.precedents(block).reads:
-            first, last = read.rows if down else read.columns
-            slides = repeated and not (first.fixed and last.fixed)
-            if slides or (first != last and _is_long(read, axis, origin)):
-                image = axis.upright(read.over(origin))
-                if image.right - image.left < WIDEST_BUNDLE:
-                    images[read.sheet].add(image)
-    for sheet, regions in images.items():
-        yield Lines(sheet, axis), union(clip(grids[sheet], axis, regions))
+def _propagate(atlas: Atlas, axis: Axis, reads: Reads, filled: Numbers) -> Flags:
+    """The image of a list through each reference is a list, and so is a range that one formula reads whole.
+
+    `filled` has a box for each block.
+    """
+    origins = filled[:, reads.blocks]
+    firsts = origins[[0, 1, 2, 1, 2]]
+    origins = np.where(atlas.spans[reads.blocks], firsts, origins)
+    _, top, _, bottom, _ = upright(origins, axis)
+    slides = (top < bottom) & reads.slides(axis)
+    _, top, left, bottom, right = upright(reads.over(firsts), axis)
+    long = reads.extends(axis) & (bottom - top >= np.maximum(1, right - left)) & (right - left + 1 < MAX_COLUMN)
+    images = upright(reads.over(origins), axis)
+    return clip(atlas, axis, images[:, (slides | long) & (images[4] - images[2] < WIDEST_BUNDLE)])
 
 
-def _is_long(read: Read, axis: Axis, origin: Region) -> bool:
-    """Whether what one cell reads is longer along the axis than across it."""
-    one = axis.upright(read.over(origin.first))
-    return one.height >= max(2, one.width) and one.width < MAX_COLUMN
-
-
-def _breaks(blocks: Iterable[Block], axis: Axis) -> dict[Lines, list[Break]]:
+class Breaks(NamedTuple):
     """Where a pattern stops and then goes on in the same lines. Whether that is one list depends on the state."""
-    found: defaultdict[Lines, list[Break]] = defaultdict(list)
-    previous: dict[tuple[object, ...], Block] = {}
-    for block in blocks:
-        sheet, _, left, bottom, right = axis.upright(block.region)
-        key = block.pattern, sheet, left, right
-        if (earlier := previous.get(key)) and not block.spans:
-            found[Lines(sheet, axis)].append(
-                (block, Region(sheet, axis.upright(earlier.region).top, left, bottom, right))
-            )
-        previous[key] = block
-    return found
+
+    waiting: Flags
+    """For each block, whether it goes on from an earlier one."""
+    spans: Numbers
+    """For each block that does, the box from that one to its own end."""
 
 
-def _bridged(breaks: list[Break], axis: Axis, known: Regions | Extreme) -> list[tuple[Block, Region]]:
-    """The breaks that a list now covers. Each is passed on once, and so leaves `breaks`."""
-    lists = () if isinstance(known, Extreme) else known
-    index = RegionIndex(lists)
-    covered = [any(lists[at].bottom >= span.bottom for at in index.overlapping(span.first)) for _, span in breaks]
-    bridged = [(block, axis.upright(span)) for (block, span), done in zip(breaks, covered, strict=True) if done]
-    breaks[:] = [waiting for waiting, done in zip(breaks, covered, strict=True) if not done]
-    return bridged
+def _breaks(atlas: Atlas, axis: Axis) -> Breaks:
+    spans = upright(atlas.boxes, axis).copy()
+    patterns = [block.pattern.number if block.pattern else -1 for block in atlas.program.blocks]
+    kinds = np.stack([np.array(patterns), spans[0], spans[2], spans[4]])
+    order = np.lexsort(kinds)
+    follows = (kinds[:, order[1:]] == kinds[:, order[:-1]]).all(axis=0) & ~atlas.spans[order[1:]]
+    earlier, later = order[:-1][follows], order[1:][follows]
+    spans[1, later] = spans[1, earlier]
+    waiting = np.zeros(len(order), dtype=np.bool_)
+    waiting[later] = True
+    return Breaks(waiting, upright(spans, axis))

@@ -6,27 +6,34 @@ range crosses blanks only within a list that formulas vouch for.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...domains.type import NUMERIC, Type
+from ...domains.type import NUMERIC, TYPES
 from ...formula import Region
 from ...formula.index import RegionIndex
 from ...workbook.sheet import ROW_BITS
 from ..program.blocks import runs
-from .grid import POSITION, Grid
+from .atlas import Atlas, Flags, Trait
+from .grid import POSITION
 from .homogeneity import Run, Stretch, stretches
-from .shapes import Axis, Range, Stray, Table
+from .shapes import ACROSS, DOWN, Axis, Range, Stray, Table
 from .ties import Lists
 
 MOST_TOTALS = 8
 """Up to this many rows of totals cut a table's columns. More are a rhythm, and are exceptions of the columns."""
 
 _LOOSE = -1
+
+Line = tuple[int, int, Sequence[Stretch]]
+"""A zone, one of its lines, and the stretches of that."""
 
 
 class Zone(NamedTuple):
@@ -37,117 +44,131 @@ class Zone(NamedTuple):
     """Whether its lines measure one thing, so that like lists of constants side by side are one range."""
 
 
-def partition(grid: Grid, lists: Lists, tables: Sequence[Table]) -> list[list[Range]]:
-    """The ranges of each table, and last those in no table."""
+def partition(atlas: Atlas, lists: Lists, tables: Sequence[Table]) -> tuple[list[list[Range]], list[Range]]:
+    """The ranges of each table, and those in no table."""
     zones = [zone for at, table in enumerate(tables) for zone in _zones(table, at)]
-    owners = grid.paint([zone.region for zone in zones])
-    across = np.array([zone.axis is Axis.ACROSS for zone in zones] + [False])[owners]
-    across |= (owners == _LOOSE) & _runs_across(grid, lists, owners == _LOOSE)
-    zones.append(Zone(Region.whole(grid.sheet.name), Axis.DOWN, _LOOSE, uniform=True))
+    owners = atlas.paint(atlas.boxed([zone.region for zone in zones]))
+    loose = owners == _LOOSE
+    across = np.array([zone.axis is ACROSS for zone in zones] + [False])[owners]
+    across |= loose & _runs_across(atlas, lists, loose)
     found: list[list[Range]] = [[] for _ in range(len(tables) + 1)]
-    taken = [RegionIndex([table.region for table in tables])]
-    for axis, chosen in ((Axis.DOWN, ~across), (Axis.ACROSS, across)):
+    homes = [found[zone.table] for zone in zones] + [found[_LOOSE]]
+    uniform = [zone.uniform for zone in zones] + [True]
+    names, trait = list(atlas.numbers), cache(atlas.trait)
+    for axis, chosen in ((DOWN, ~across), (ACROSS, across)):
         if chosen.any():
-            for zone, bundle in _bundles(_lines(grid, lists, axis, owners, chosen, taken), zones):
-                found[zones[zone].table].append(_range(grid.sheet.name, axis, *bundle))
-            taken.append(RegionIndex([loose.region for loose in found[_LOOSE] if loose.exceptions]))
-    return [sorted(ranges, key=lambda one: one.region) for ranges in found]
+            taken = _overlap([table.region for table in tables] + [r.region for r in found[_LOOSE] if r.exceptions])
+            lines = _lines(atlas, lists, axis, owners, chosen, trait, taken)
+            for zone, stretch, first, last in _bundles(lines, uniform):
+                homes[zone].append(_range(names[first >> ROW_BITS], axis, stretch, first & POSITION, last & POSITION))
+    for ranges in found:
+        ranges.sort(key=itemgetter(0))
+    return found[:_LOOSE], found[_LOOSE]
 
 
 def _zones(table: Table, at: int) -> Iterator[Zone]:
+    sheet, top, left, bottom, right = table.body
     if table.header:
-        yield Zone(table.header, Axis.ACROSS, at)
-    body = table.body
+        yield Zone(table.header, ACROSS, at)
     if table.row_labels:
-        yield Zone(table.row_labels, Axis.DOWN, at)
-        body = body._replace(left=table.row_labels.right + 1)
-    cuts = [row.top for row in table.totals if len(table.totals) <= MOST_TOTALS or row.top == body.bottom]
-    for above, row in pairwise([body.top - 1, *cuts, body.bottom + 1]):
+        yield Zone(table.row_labels, DOWN, at)
+        left = table.row_labels.right + 1
+    cuts = [row.top for row in table.totals if len(table.totals) <= MOST_TOTALS or row.top == bottom]
+    for above, row in pairwise([top - 1, *cuts, bottom + 1]):
         if row - above > 1:
-            yield Zone(body._replace(top=above + 1, bottom=row - 1), table.axis, at, table.series)
-        if row <= body.bottom:
-            yield Zone(body._replace(top=row, bottom=row), Axis.ACROSS, at)
+            yield Zone(Region(sheet, above + 1, left, row - 1, right), table.axis, at, table.series)
+        if row <= bottom:
+            yield Zone(Region(sheet, row, left, row, right), ACROSS, at)
 
 
-def _runs_across(grid: Grid, lists: Lists, loose: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _overlap(regions: Iterable[Region]) -> Callable[[Region], object]:
+    """A test of whether a region meets any of these, which are disjoint."""
+    sheets = defaultdict(list)
+    for region in regions:
+        sheets[region.sheet].append(region)
+    index = cache(lambda sheet: RegionIndex(sheets[sheet]))
+    return lambda region: index(region.sheet).overlapping(region)
+
+
+def _runs_across(atlas: Atlas, lists: Lists, loose: Flags) -> Flags:
     """The loose cells that have more like them beside than above or below, or that only a row of formulas reads."""
-    down, across = (lists.owners[axis] >= 0 for axis in Axis)
-    beside = grid.repeats(Axis.ACROSS, loose) & ~grid.repeats(Axis.DOWN, loose)
-    return np.where(down == across, beside & ~grid.is_word, across)
+
+    def repeated(axis: Axis) -> Flags:
+        walk = atlas.walks[axis]
+        codes, chosen = atlas.codes[walk.order], loose[walk.order]
+        return walk.ends(walk.touching & (codes[1:] == codes[:-1]) & chosen[1:] & chosen[:-1])
+
+    down, across = lists.vouched[DOWN].members, lists.vouched[ACROSS].members
+    return np.where(down == across, repeated(ACROSS) & ~repeated(DOWN) & ~atlas.is_word, across)
 
 
 def _lines(
-    grid: Grid,
+    atlas: Atlas,
     lists: Lists,
     axis: Axis,
-    owners: NDArray[np.intp],
-    chosen: NDArray[np.bool_],
-    taken: Sequence[RegionIndex],
-) -> Iterator[tuple[int, int, list[Stretch]]]:
-    """Each line of each zone as its zone, its number and its stretches. Lines that are alike are cut once."""
-    order, keys = grid.along(axis)
-    zone, codes, listed, vouched = owners[order], grid.codes[order], lists.listed[order], lists.owners[axis][order]
-    chosen = chosen[order]
-    near = np.diff(keys) == 1
-    together = (zone[1:] == zone[:-1]) & (keys[1:] >> ROW_BITS == keys[:-1] >> ROW_BITS) & (chosen[1:] == chosen[:-1])
-    together &= (zone[1:] != _LOOSE) | near | ((vouched[1:] >= 0) & (vouched[1:] == vouched[:-1]))
+    owners: NDArray[np.int32],
+    chosen: Flags,
+    trait: Callable[[int], Trait],
+    taken: Callable[[Region], object],
+) -> Iterator[Line]:
+    """Each line of each zone. Lines that are alike are cut once."""
+    order, keys, touching, _ = atlas.walks[axis]
+    zone, codes, chosen = owners[order], atlas.codes[order], chosen[order]
+    together = (zone[1:] == zone[:-1]) & (keys[1:] ^ keys[:-1] <= POSITION) & (chosen[1:] == chosen[:-1])
+    together &= (zone[1:] != _LOOSE) | touching | lists.vouched[axis].links
     if not lists.by_type:
+        listed = lists.listed[order]
         together &= listed[1:] & listed[:-1]
-    first, last = runs(~(together & near) | (codes[1:] != codes[:-1]))
+    first, last = runs(~(together & touching) | (codes[1:] != codes[:-1]))
     kept = chosen[first]
     first, last = first[kept], last[kept]
     opens, closes = runs(~together[first[1:] - 1])
-    distinct, which = np.unique(codes[first], return_inverse=True)
-    traits = [grid.trait(code) for code in distinct.tolist()]
-    starts, ends = (keys[first] & POSITION).tolist(), (keys[last] & POSITION).tolist()
-    every: list[Run] = list(zip(starts, ends, map(traits.__getitem__, which.tolist()), strict=True))
-    spelled = np.stack([keys[first] & POSITION, keys[last] & POSITION, which], axis=1).astype(np.int32).tobytes()
-    size = len(spelled) // len(every)
+    table = np.stack([keys[first] & POSITION, keys[last] & POSITION, codes[first]], axis=1)
+    starts, ends, kinds = table.T.tolist()
+    every: list[Run] = list(zip(starts, ends, map(trait, kinds), strict=True))
+    spelled, size = table.tobytes(), table[0].nbytes
     known: dict[bytes, list[Stretch]] = {}
-    heads = first[opens]
-    for at, stop, line, owner in np.stack([opens, closes + 1, keys[heads] >> ROW_BITS, zone[heads]], axis=1).tolist():
-        if stop == at + 1:
-            yield owner, line, [Stretch(*every[at])]
-            continue
-        if owner == _LOOSE:
-            region = axis.upright(Region(grid.sheet.name, starts[at], line, ends[stop - 1], line))
-            if any(index.overlapping(region) for index in taken):  # its gaps lie in something else
-                yield owner, line, [Stretch(*run) for run in every[at:stop]]
+    heads, tails = first[opens], last[closes]
+    gappy = (zone[heads] == _LOOSE) & (keys[tails] - keys[heads] > tails - heads)
+    lines = np.stack([opens, closes + 1, keys[heads] >> ROW_BITS, zone[heads], gappy]).tolist()
+    for at, stop, line, owner, unsure in zip(*lines, strict=True):
+        if unsure:
+            sheet, number = atlas.grids[line >> ROW_BITS].sheet.name, line & POSITION
+            if taken(axis.upright(Region(sheet, starts[at], number, ends[stop - 1], number))):
+                yield owner, line, [(*run, ()) for run in every[at:stop]]  # its gaps lie in something else
                 continue
-        spelling = spelled[at * size : stop * size]
-        yield owner, line, known.get(spelling) or known.setdefault(spelling, stretches(grid, every[at:stop]))
+        if stop == at + 1:
+            yield owner, line, ((*every[at], ()),)
+        else:
+            spelling = spelled[at * size : stop * size]
+            yield owner, line, known.get(spelling) or known.setdefault(spelling, stretches(atlas, every[at:stop]))
 
 
-def _bundles(
-    lines: Iterator[tuple[int, int, list[Stretch]]], zones: Sequence[Zone]
-) -> Iterator[tuple[int, tuple[Stretch, int, int]]]:
-    """Equal stretches of neighbouring lines as one, with the first and last line."""
-    growing: dict[tuple[int, Stretch], list[int]] = {}
-    found: list[tuple[int, Stretch, list[int]]] = []
+def _bundles(lines: Iterable[Line], uniform: Sequence[bool]) -> list[list[Any]]:
+    """Equal stretches of neighbouring lines as one: the zone, the stretch, and the first and last line."""
+    growing: dict[tuple[int, Stretch], list[Any]] = {}
+    found, mixed = [], TYPES.top
     for zone, line, cut in lines:
         for stretch in cut:
-            trait = stretch.trait
-            extent = [line, line]
-            if trait.pattern or trait.type is Type.MIXED or (zones[zone].uniform and trait.type in NUMERIC):
-                open_extent = growing.setdefault((zone, stretch), extent)
-                if open_extent[1] == line - 1:
-                    open_extent[1] = line
+            kind, pattern, _, _, _ = stretch[2]
+            bundle = [zone, stretch, line, line]
+            if pattern or kind is mixed or (uniform[zone] and kind in NUMERIC):
+                earlier = growing.setdefault((zone, stretch), bundle)
+                if earlier[3] == line - 1:
+                    earlier[3] = line
                     continue
-                if open_extent is not extent:
-                    growing[zone, stretch] = extent
-            found.append((zone, stretch, extent))
-    return ((zone, (stretch, first, last)) for zone, stretch, (first, last) in found)
+                if earlier is not bundle:
+                    growing[zone, stretch] = bundle
+            found.append(bundle)
+    return found
 
 
 def _range(sheet: str, axis: Axis, stretch: Stretch, first: int, last: int) -> Range:
-    def place(start: int, end: int) -> Region:
-        return Region(sheet, start, first, end, last) if axis is Axis.DOWN else Region(sheet, first, start, last, end)
-
-    start, end, trait, misfits = stretch
-    strays = [
-        Stray(place(start, end), odd.type, odd.pattern, odd.array, odd.placeholder)
-        if odd
-        else Stray(place(start, end), None)
-        for start, end, odd in misfits
-    ]
-    return Range(place(start, end), trait.type, trait.pattern, tuple(strays), trait.array)
+    start, end, (kind, pattern, array, _, _), misfits = stretch
+    down = axis is DOWN
+    region = Region(sheet, start, first, end, last) if down else Region(sheet, first, start, last, end)
+    strays = []
+    for start, end, odd in misfits:
+        place = Region(sheet, start, first, end, last) if down else Region(sheet, first, start, last, end)
+        strays.append(Stray(place, odd.type, odd.pattern, odd.array, odd.placeholder) if odd else Stray(place, None))
+    return Range(region, kind, pattern, tuple(strays), array)

@@ -6,14 +6,14 @@ Types say what Excel stores. Layout follows what a reader sees, so `"1 234,5"` i
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...domains.type import Type
-from ...workbook.sheet import CONSTANT, NUMBER, TEXT, Sheet
+from ...workbook.sheet import NUMBER, TEXT, Sheet
 from .cell_types import TYPE_CODES
 
 # Plain integers, because they are compared with arrays.
@@ -38,16 +38,15 @@ _PLACEHOLDER = re.compile(r"[\W_]+|[(\[]\w{1,2}[)\]]|n[./ ]?[acdprs]\.?|#n/a|nil
 _SUPPRESSED = ("x", "X", "s", "c")  # what statistical offices print for a figure that is secret or confidential
 
 
-@lru_cache(maxsize=1 << 14)
 def text_role(text: str) -> int:
     text = text.strip()
     if text in _SUPPRESSED:
         return PLACEHOLDER
-    text = text.lower()
     if not text:
         return SPACE
-    if len(text) > LONGEST_FIGURE:
+    if len(text) > LONGEST_FIGURE or (len(text) > len("null") and text[:4].isalpha()):
         return WORD
+    text = text.lower()
     if _PERIOD.fullmatch(text):
         return PERIOD
     if _FIGURE.fullmatch(text):
@@ -55,17 +54,21 @@ def text_role(text: str) -> int:
     return PLACEHOLDER if _PLACEHOLDER.fullmatch(text) else WORD
 
 
-def cell_roles(sheet: Sheet, types: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    roles = np.full(len(sheet), FIGURE, dtype=np.uint8)
-    numbers = sheet.numbers
-    years = (sheet.kinds == NUMBER) & (numbers >= YEARS[0]) & (numbers <= YEARS[1]) & (numbers == np.floor(numbers))
-    durations = (sheet.kinds == NUMBER) & (numbers < LONGEST_DURATION)
-    roles[
-        ((types == TYPE_CODES.index(Type.DATE)) & ~durations) | (years & (types == TYPE_CODES.index(Type.NUMBER)))
-    ] = PERIOD
+def cell_roles(sheets: Sequence[Sheet], types: NDArray[np.uint8], formulas: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """For the cells of all the sheets, one after another."""
+    kinds = np.concatenate([sheet.kinds for sheet in sheets])
+    numbers = np.concatenate([sheet.numbers for sheet in sheets])
+    roles = np.full(len(kinds), FIGURE, dtype=np.uint8)
+    years = (kinds == NUMBER) & (numbers >= YEARS[0]) & (numbers <= YEARS[1]) & (numbers == np.floor(numbers))
+    durations = (kinds == NUMBER) & (numbers < LONGEST_DURATION)
+    roles[(types == TYPE_CODES.index(Type.DATE)) & ~durations] = PERIOD
+    roles[(types == TYPE_CODES.index(Type.NUMBER)) & years] = PERIOD
     roles[types == TYPE_CODES.index(Type.TEXT)] = WORD
-    texts = sheet.kinds == TEXT
-    distinct, which = np.unique(numbers[texts].astype(np.intp), return_inverse=True)
-    roles[texts] = np.array([text_role(sheet.strings[index]) for index in distinct.tolist()], dtype=np.uint8)[which]
-    roles[(roles == SPACE) & (sheet.formulas != CONSTANT)] = PLACEHOLDER  # a formula that shows nothing for now
+    texts = kinds == TEXT
+    strings, which = sheets[-1].strings, numbers[texts].astype(np.intp)
+    used = np.bincount(which).nonzero()[0]
+    of_string = np.zeros(len(strings), dtype=np.uint8)
+    of_string[used] = [text_role(strings[index]) for index in used.tolist()]
+    roles[texts] = of_string[which]
+    roles[(roles == SPACE) & formulas] = PLACEHOLDER  # a formula that shows nothing for now
     return roles

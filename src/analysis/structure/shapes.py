@@ -1,9 +1,9 @@
-"""What the structure fixpoint finds: ranges and tables."""
+"""What the structure fixpoint finds: ranges and tables. They are tuples because a model has tens of thousands."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import Final, NamedTuple
 
 from ...domains.pattern import Pattern
 from ...domains.type import Type
@@ -18,11 +18,15 @@ class Axis(StrEnum):
 
     def upright(self, region: Region) -> Region:
         """The region turned so that lists on this axis run down it. Doing it twice turns it back."""
-        return region if self is Axis.DOWN else region.transposed()
+        return region if self is DOWN else region.transposed()
 
 
-@dataclass(frozen=True, slots=True)
-class Stray:
+# Reading a member from its class is slow enough to show in inner loops.
+DOWN: Final = Axis.DOWN
+ACROSS: Final = Axis.ACROSS
+
+
+class Stray(NamedTuple):
     """Cells inside a range that do not fit it. `type` is None where they are blank."""
 
     region: Region
@@ -38,8 +42,7 @@ class Stray:
         return self.formula.r1c1 if self.formula else None
 
 
-@dataclass(frozen=True, slots=True)
-class Range:
+class Range(NamedTuple):
     """Cells of one type and one pattern, apart from the exceptions. A single cell is a range too."""
 
     region: Region
@@ -55,8 +58,7 @@ class Range:
         return self.formula.r1c1 if self.formula else None
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(NamedTuple):
     region: Region
     """Headers, row labels and totals are in; titles and notes are out."""
     header: Region | None
@@ -83,4 +85,5 @@ class Table:
     @property
     def body(self) -> Region:
         """All below the header."""
-        return self.region._replace(top=self.header.bottom + 1) if self.header else self.region
+        sheet, _, left, bottom, right = self.region
+        return Region(sheet, self.header.bottom + 1, left, bottom, right) if self.header else self.region

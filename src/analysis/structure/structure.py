@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from ...domains.kit import StructureDomain
 from ...domains.type import Type
 from ...formula import Region
 from ...formula.index import RegionIndex
-from ...workbook.book import DeclaredTable
 from ...workbook.sheet import Sheet
-from ..program import Block, Program
-from .cell_types import cell_types, format_types
+from ..program import Program
+from .atlas import Atlas
 from .evidence.axes import grains, runs_across
-from .grid import Grid, Looks
-from .lists import Lines, Steps, formula_lists
+from .grid import Grid
+from .lists import Steps
 from .partition import partition
-from .shapes import Axis, Range, Table
+from .shapes import ACROSS, DOWN, Range, Table
 from .tables.grouping import group
-from .tables.patch import Page
 from .ties import Lists
 
 
@@ -41,6 +40,9 @@ class SheetStructure:
 
     def table_at(self, region: Region) -> Table | None:
         """The table that holds the region's first cell."""
+        if len(self.tables) == 1:
+            _, top, left, bottom, right = self.tables[0].region
+            return self.tables[0] if top <= region.top <= bottom and left <= region.left <= right else None
         found = self._table_index.overlapping(region.first)
         return self.tables[found[0]] if found else None
 
@@ -68,38 +70,21 @@ def find_structure(
     steps: Steps = Steps.ALL,
 ) -> dict[str, SheetStructure]:
     """`inferred` gives the types of a sheet's formulas that have no saved result."""
-    workbook = program.workbook
-    formats, looks = format_types(workbook), Looks.of(workbook)
-    blocks: defaultdict[str, list[Block]] = defaultdict(list)
-    for block in program.blocks:
-        blocks[block.region.sheet].append(block)
-    declared: defaultdict[str, list[DeclaredTable]] = defaultdict(list)
-    for table in workbook.tables:
-        declared[table.region.sheet].append(table)
-    grids = {
-        sheet.name: Grid(
-            sheet, program, blocks[sheet.name], cell_types(sheet, formats, inferred(sheet)), looks, domains
-        )
-        for sheet in workbook.sheets
-    }
-    state = formula_lists(program, grids, steps)
-    found = {}
-    for name, grid in grids.items():
-        if len(grid.sheet):
-            lists = Lists(grid, program, {axis: state.get(Lines(name, axis), ()) for axis in Axis}, steps)
-            found[name] = _lay_out(
-                grid, lists, group(Page(grid, lists), declared[name]) if Steps.GROUP in steps else []
-            )
-        else:
-            found[name] = SheetStructure(grid, [], [])
-    return found
-
-
-def _lay_out(grid: Grid, lists: Lists, tables: list[Table]) -> SheetStructure:
-    measured = grains(grid, lists, tables) if tables else []
+    sheets = program.workbook.sheets
+    if not any(sheets):
+        none = np.zeros(0, dtype=np.uint8)
+        return {sheet.name: SheetStructure(Grid(sheet, program, none, none), [], []) for sheet in sheets}
+    atlas = Atlas(program, inferred, domains)
+    lists = Lists(atlas, steps)
+    tables = group(atlas, lists) if Steps.GROUP in steps else []
     tables = [
-        replace(table, axis=Axis.ACROSS if runs_across(grain) else Axis.DOWN, series=grain.series)
-        for table, grain in zip(tables, measured, strict=True)
+        table._replace(axis=ACROSS if runs_across(grain) else DOWN, series=grain.series)
+        for table, grain in zip(tables, grains(atlas, lists, tables), strict=True)
     ]
-    *inside, loose = partition(grid, lists, tables)
-    return SheetStructure(grid, [replace(t, ranges=tuple(own)) for t, own in zip(tables, inside, strict=True)], loose)
+    inside, loose = partition(atlas, lists, tables)
+    found = {grid.sheet.name: SheetStructure(grid, [], []) for grid in atlas.grids}
+    for table, own in zip(tables, inside, strict=True):
+        found[table.region.sheet].tables.append(table._replace(ranges=tuple(own)))
+    for one in loose:
+        found[one.region.sheet].loose.append(one)
+    return found

@@ -1,71 +1,74 @@
-"""What the lists of one sheet say about its layout: which gaps they cross, which rows total them, which go together."""
+"""What the lists say about layout: which gaps they cross, which rows total them, which go together."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...domains.region import Regions
 from ...formula import Region
 from ...formula.index import RegionIndex
-from ..program import Block, Program
-from .grid import Grid
-from .lists import Steps
-from .shapes import Axis
+from .atlas import Atlas, Flags
+from .lists import Steps, formula_lists
+from .reads import Reads, upright
+from .shapes import ACROSS, DOWN, Axis
 from .strands import expand
 
 _FOLDS = frozenset(("SUM", "SUBTOTAL", "AGGREGATE", "AVERAGE", "MIN", "MAX", "COUNT", "COUNTA", "MEDIAN", "STDEV"))
 
 
 class Lists:
-    def __init__(self, grid: Grid, program: Program, found: Mapping[Axis, Regions], steps: Steps) -> None:
-        self._grid, self._program, self._steps = grid, program, steps
-        self._found = found
-        """The lists that formulas vouch for, upright."""
-        self._indexes = {axis: RegionIndex(regions) for axis, regions in found.items()}
-        self.owners = {axis: grid.paint([axis.upright(region) for region in found[axis]]) for axis in Axis}
-        """For each cell, which of those it lies in along each axis, or -1."""
-        self.listed: NDArray[np.bool_] = (self.owners[Axis.DOWN] >= 0) | (self.owners[Axis.ACROSS] >= 0)
+    """The lists of a workbook."""
+
+    def __init__(self, atlas: Atlas, steps: Steps) -> None:
+        self._program, self._numbers, self._propagated = atlas.program, atlas.numbers, Steps.PROPAGATE in steps
+        reads = Reads.of(atlas)
+        self.vouched = formula_lists(atlas, reads, steps)
+        """The lists that formulas vouch for."""
+        self.listed: Flags = self.vouched[DOWN].members | self.vouched[ACROSS].members
         """For each cell, whether it lies in any list, by formula or by type."""
         self.by_type = Steps.EXPAND in steps
         if self.by_type:
-            self.listed |= expand(grid)
+            self.listed |= expand(atlas)
+        self._totals: dict[tuple[str, int], list[tuple[int, int, int]]] = {}
+        """By sheet and row: the columns of each block that folds the cells above it, and the rows folded."""
+        for (sheet, row, left, bottom, right), first, last in _folds(atlas, reads, DOWN) if self._propagated else ():
+            if row == bottom:
+                self._totals.setdefault((sheet, row), []).append(((2 << right) - (1 << left), first, last))
+        self._total_rows = sorted(self._totals)
+        sideways = defaultdict(list)
+        for region, _, _ in _folds(atlas, reads, ACROSS):
+            sideways[region.sheet].append(region)
+        self._total_columns = {sheet: RegionIndex(regions) for sheet, regions in sideways.items()}
 
     def crosses(self, axis: Axis, region: Region) -> bool:
         """Whether a list that formulas vouch for runs from one end of the region to the other."""
-        lists = self._found[axis]
-        if not lists:
-            return False
         sheet, top, left, bottom, right = axis.upright(region)
-        return any(
-            lists[at].bottom >= bottom for at in self._indexes[axis].overlapping(Region(sheet, top, left, top, right))
-        )
+        return bool(self.vouched[axis].cover(self._numbers[sheet], top, np.arange(left, right + 1), bottom).any())
 
-    def totals(self, row: int, columns: int, top: int, bottom: int) -> bool:
+    def totals(self, sheet: str, row: int, columns: int, top: int, bottom: int) -> bool:
         """Whether a formula in some of these columns of a row folds its own column between two rows."""
-        return any(
-            mask & columns and first <= bottom and last >= top for mask, first, last in self._totals.get(row, ())
-        )
+        for mask, first, last in self._totals.get((sheet, row), ()):
+            if mask & columns and first <= bottom and last >= top:
+                return True
+        return False
 
-    def total_rows(self, top: int, bottom: int, columns: int, start: int) -> list[int]:
-        """The rows from `top` to `bottom` that fold cells from row `start` on, in some of these columns."""
-        rows = self._total_rows
-        near = rows[bisect_left(rows, top) : bisect_right(rows, bottom)]
-        return [row for row in near if self.totals(row, columns, start, row)]
+    def folding_rows(self, region: Region) -> list[int]:
+        """The rows of a region that have a formula, in any column, that folds the cells above it."""
+        rows, sheet = self._total_rows, region.sheet
+        near = rows[bisect_left(rows, (sheet, region.top)) : bisect_right(rows, (sheet, region.bottom))]
+        return [row for _, row in near]
 
     def is_total_column(self, column: Region) -> bool:
         """Whether a formula in a column folds its own row."""
-        return any(self._folded(block, Axis.ACROSS) for block in self._program.blocks_in(column))
+        index = self._total_columns.get(column.sheet)
+        return bool(index and index.overlapping(column))
 
     def linked(self, region: Region, left: int) -> bool:
         """Whether a list of formulas in the region reads its own rows, between column `left` and the region."""
-        if Steps.PROPAGATE not in self._steps or not self._found[Axis.DOWN]:
-            return False
-        return any(
+        return self._propagated and any(
             image.sheet == region.sheet and image.top == block.region.top and image.bottom == block.region.bottom
             and image.left < region.left and image.right >= left
             for block in self._program.blocks_in(region)
@@ -73,27 +76,16 @@ class Lists:
             for _, image in self._program.images(block)
         )  # fmt: skip
 
-    @cached_property
-    def _total_rows(self) -> Sequence[int]:
-        return sorted(self._totals)
 
-    @cached_property
-    def _totals(self) -> dict[int, list[tuple[int, int, int]]]:
-        """By row: the columns of each block that folds the cells above it, and the first and last row folded."""
-        found: dict[int, list[tuple[int, int, int]]] = {}
-        for block in self._grid.blocks if Steps.PROPAGATE in self._steps else ():
-            _, row, left, bottom, right = block.region
-            if row == bottom and (folded := self._folded(block, Axis.DOWN)):
-                found.setdefault(row, []).append(((2 << right) - (1 << left), folded.top, folded.bottom))
-        return found
-
-    def _folded(self, block: Block, axis: Axis) -> Region | None:
-        """The cells before a block in its own lines that it adds up or averages, upright."""
-        for read in self._program.precedents(block).reads:
-            first, last = read.rows if axis is Axis.DOWN else read.columns
-            if first != last and read.sheet == block.region.sheet:
-                own, image = axis.upright(block.region), axis.upright(read.over(block.region))
-                before = image.top < image.bottom < own.top and image.left == own.left and image.right == own.right
-                if before and block.pattern and block.pattern.functions & _FOLDS:
-                    return image
-        return None
+def _folds(atlas: Atlas, reads: Reads, axis: Axis) -> Iterator[tuple[Region, int, int]]:
+    """The blocks that add up or average cells before them in their own lines, with the first and last of those."""
+    reads = reads.only(reads.extends(axis))
+    boxes = atlas.boxes[:, reads.blocks]
+    own, image = upright(boxes, axis), upright(reads.over(boxes), axis)
+    before = (image[::2] == own[::2]).all(axis=0) & (image[1] < image[3]) & (image[3] < own[1])
+    previous = -1
+    for at, first, last in np.stack([reads.blocks, image[1], image[3]])[:, before].T.tolist():
+        block = atlas.program.blocks[at]
+        if at != previous and block.pattern and not _FOLDS.isdisjoint(block.pattern.functions):
+            yield block.region, first, last
+        previous = at

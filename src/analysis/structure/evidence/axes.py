@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ....formula import Region
 from ....workbook.sheet import CONSTANT
-from ..grid import Grid
+from ..atlas import Atlas
 from ..roles import PERIOD, PLACEHOLDER, SPACE
-from ..shapes import Axis, Table
+from ..shapes import ACROSS, DOWN, Axis, Table
 from ..ties import Lists
 from .question import HINT, PROOF, SIGN, Question
 
@@ -27,8 +27,8 @@ class Counts(NamedTuple):
     @property
     def leaning(self) -> Axis | None:
         if self.across > CLEARLY * self.down:
-            return Axis.ACROSS
-        return Axis.DOWN if self.down > CLEARLY * self.across else None
+            return ACROSS
+        return DOWN if self.down > CLEARLY * self.across else None
 
 
 class Grain(NamedTuple):
@@ -49,32 +49,32 @@ runs_across: Question[Grain] = Question()
 
 @runs_across.evidence(PROOF)
 def filled_across(grain: Grain) -> object:
-    return grain.patterns.leaning is Axis.DOWN
+    return grain.patterns.leaning is DOWN
 
 
 @runs_across.evidence(-PROOF)
 def filled_down(grain: Grain) -> object:
-    return grain.patterns.leaning is Axis.ACROSS
+    return grain.patterns.leaning is ACROSS
 
 
 @runs_across.evidence(SIGN)
 def rows_of_one_type(grain: Grain) -> object:
-    return grain.types.leaning is Axis.DOWN and grain.types.down >= grain.values.width > 2
+    return grain.types.leaning is DOWN and grain.types.down >= grain.values.width > 2
 
 
 @runs_across.evidence(-SIGN)
 def columns_of_one_type(grain: Grain) -> object:
-    return grain.types.leaning is Axis.ACROSS
+    return grain.types.leaning is ACROSS
 
 
 @runs_across.evidence(SIGN)
 def read_across(grain: Grain) -> object:
-    return grain.read.leaning is Axis.ACROSS
+    return grain.read.leaning is ACROSS
 
 
 @runs_across.evidence(-SIGN)
 def read_down(grain: Grain) -> object:
-    return grain.read.leaning is Axis.DOWN
+    return grain.read.leaning is DOWN
 
 
 @runs_across.evidence(HINT)
@@ -91,35 +91,38 @@ def many_records(grain: Grain) -> object:
 
 
 def _values(table: Table, lists: Lists) -> Region:
-    values = table.body._replace(left=table.row_labels.right + 1) if table.row_labels else table.body
-    if values.width > 2 and lists.is_total_column(values._replace(left=values.right)):
-        values = values._replace(right=values.right - 1)
-    closed = table.totals and values.top < table.totals[-1].top == values.bottom
-    return values._replace(bottom=values.bottom - 1) if closed else values
+    sheet, top, left, bottom, right = table.body
+    if table.row_labels:
+        left = table.row_labels.right + 1
+    if right - left > 1 and lists.is_total_column(Region(sheet, top, right, bottom, right)):
+        right -= 1
+    if table.totals and top < table.totals[-1].top == bottom:
+        bottom -= 1
+    return Region(sheet, top, left, bottom, right)
 
 
-def grains(grid: Grid, lists: Lists, tables: Sequence[Table]) -> list[Grain]:
-    """What the evidence needs of every table of a sheet, counted in one pass."""
+def grains(atlas: Atlas, lists: Lists, tables: Sequence[Table]) -> list[Grain]:
+    """What the evidence needs of every table of a workbook, counted in one pass."""
     values = [_values(table, lists) for table in tables]
     headers = [(at, table.header) for at, table in enumerate(tables) if table.header]
-    parts = grid.paint([*values, *(header for _, header in headers)])
+    parts = atlas.paint(atlas.boxed([*values, *(header for _, header in headers)]))
     count = len(tables) + len(headers)
-    constant = grid.patterns == CONSTANT
-    plain = constant & (grid.roles != PLACEHOLDER) & (grid.roles != SPACE)
+    constant = atlas.patterns == CONSTANT
+    plain = constant & (atlas.roles != PLACEHOLDER) & (atlas.roles != SPACE)
 
-    def tally(owners: NDArray[np.intp], chosen: NDArray[np.bool_]) -> list[int]:
+    def tally(owners: NDArray[np.int32], chosen: NDArray[np.bool_]) -> list[int]:
         counts: list[int] = np.bincount(owners[chosen] + 1, minlength=count + 1)[1:].tolist()
         return counts
 
     patterns, types, read = [], [], []
     for axis in Axis:
-        order, keys = grid.along(axis)
-        owners, numbers, kinds, both = parts[order], grid.patterns[order], grid.types[order], plain[order]
-        near = (np.diff(keys) == 1) & (owners[1:] == owners[:-1])
+        order, _, touching, _ = atlas.walks[axis]
+        owners, numbers, kinds, both = parts[order], atlas.patterns[order], atlas.types[order], plain[order]
+        near = touching & (owners[1:] == owners[:-1])
         patterns.append(tally(owners[1:], near & (numbers[1:] != numbers[:-1])))
         types.append(tally(owners[1:], near & both[1:] & both[:-1] & (kinds[1:] != kinds[:-1])))
-        read.append(tally(parts, constant & (lists.owners[axis] >= 0)))
-    periods = tally(parts, grid.roles == PERIOD)
+        read.append(tally(parts, constant & lists.vouched[axis].members))
+    periods = tally(parts, atlas.roles == PERIOD)
     series = {at for part, (at, _) in enumerate(headers, len(tables)) if 2 * periods[part] > max(values[at].width, 2)}
     counts = zip(map(Counts, *patterns), map(Counts, *types), map(Counts, *read), strict=True)
     return [Grain(region, *own, at in series) for at, (region, own) in enumerate(zip(values, counts, strict=False))]

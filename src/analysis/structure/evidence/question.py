@@ -29,6 +29,14 @@ class Question(Generic[Case]):
         return register
 
     def __call__(self, case: Case) -> bool:
+        """Most cases have nothing for them, and most others nothing against, so no test is run that cannot matter."""
         weights = self.weights.items()
-        votes = sum([weight for test, weight in weights if weight > 0 and test(case)])
-        return votes > 0 and votes + sum([weight for test, weight in weights if weight < 0 and test(case)]) > 0
+        votes = against = 0
+        for test, weight in weights:
+            if weight > 0 and test(case):
+                if not votes:
+                    against = sum([-weight for test, weight in weights if weight < 0 and test(case)])
+                votes += weight
+                if votes > against:
+                    return True
+        return False

@@ -166,4 +166,5 @@ def list_goes_on(seam: Seam) -> object:
 @starts_table.evidence(-PROOF)
 def totals_the_table(seam: Seam) -> object:
     """The row adds up the columns above it."""
-    return seam.page.lists.totals(seam.row.top, seam.row.cells & seam.above.cells, seam.above.top, seam.above.bottom)
+    page, row, above = seam.page, seam.row, seam.above
+    return page.lists.totals(page.grid.sheet.name, row.top, row.cells & above.cells, above.top, above.bottom)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, islice
 
@@ -37,13 +38,14 @@ def dissect(page: Page, piece: Piece, region: Region, header_rows: int | None = 
         band.rows(last + 1, band.bottom) if band.top <= last else band for band in patch.bands if band.bottom > last
     ]
     labels = _label_columns(body, region.left)
+    sheet, top, left, _, right = region
     return Table(
         region,
-        region._replace(bottom=last) if last >= region.top else None,
+        Region(sheet, top, left, last, right) if last >= top else None,
         row_labels=page.region(last + 1, region.bottom, labels) if labels else None,
-        totals=tuple(region._replace(top=row, bottom=row) for row in _total_rows(page, body, region)),
+        totals=tuple(Region(sheet, row, left, row, right) for row in _total_rows(page, body, region)),
         sections=tuple(
-            region._replace(top=band.top, bottom=band.bottom)
+            Region(sheet, band.top, left, band.bottom, right)
             for band in body
             if band.is_caption and patch.figures and (band.cover & labels or band.cover != band.cells or band.bold)
         ),
@@ -96,12 +98,15 @@ def _label_columns(body: Sequence[Band], left: int) -> int:
 
 def _total_rows(page: Page, body: Sequence[Band], region: Region) -> Iterator[int]:
     """Rows that add up those above, and bold or last rows whose label says that they do."""
+    folding = page.lists.folding_rows(region)
     for band in body:
         values = band.cells & ~band.words
         if not values:
             continue
-        summed = page.lists.total_rows(band.top, band.bottom, values, region.top)
-        yield from summed
+        summed = folding and folding[bisect_left(folding, band.top) : bisect_right(folding, band.bottom)]
+        if summed:
+            summed = [row for row in summed if page.lists.totals(region.sheet, row, values, region.top, row)]
+            yield from summed
         marked = band.words and band.bottom not in summed and (band.bold or band is body[-1])
         if marked and _TOTAL.match(page.grid.text(band.bottom, leftmost(band.words))):
             yield band.bottom

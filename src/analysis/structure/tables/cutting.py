@@ -98,7 +98,7 @@ def _stacked(page: Page, bands: list[Band], least_gap: int) -> Iterator[tuple[li
     above = Patch()
     start = stop = gap = 0  # the table so far is bands[start:stop], with the captions that lead it
     for at, row in enumerate(bands):
-        if at:
+        if at and row.top - bands[at - 1].bottom > gap + 1:
             gap = max(gap, page.gap(bands[at - 1], row))
         if row.is_caption:
             continue

@@ -1,17 +1,18 @@
-"""The tables of a sheet: those that the workbook declares, and those that its layout and formulas show."""
+"""The tables of a workbook: those that it declares, and those that its layout and formulas show."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from ....formula import Region
 from ....formula.index import RegionIndex
 from ....workbook.book import DeclaredTable
+from ..atlas import Atlas
 from ..evidence.tables import Candidate, is_table
 from ..shapes import Table
+from ..ties import Lists
 from .anatomy import FARTHEST_CAPTION, dissect
 from .bands import Band, find_bands, span
 from .cutting import cut
@@ -19,18 +20,26 @@ from .patch import Page, Patch
 from .trimming import Piece
 
 
-def group(page: Page, declared: Sequence[DeclaredTable]) -> list[Table]:
-    """Disjoint tables in reading order, still without their ranges and axis."""
-    declared = _disjoint(declared)
+def group(atlas: Atlas, lists: Lists) -> list[Table]:
+    """Disjoint tables by sheet and in reading order, still without their ranges and axis."""
+    declared: list[list[DeclaredTable]] = [[] for _ in atlas.grids]
+    for table in atlas.program.workbook.tables:
+        declared[atlas.numbers[table.region.sheet]].append(table)
+    declared = [_disjoint(tables) for tables in declared]
+    inside = atlas.paint(atlas.boxed([table.region for tables in declared for table in tables])) >= 0
+    bands = find_bands(atlas, lists.listed, ~inside)
+    own = find_bands(atlas, lists.listed, inside)
+    sheets = zip(atlas.grids, bands, declared, own, strict=True)
+    return [table for grid, free, named, held in sheets for table in _tables(Page(grid, lists), free, named, held)]
+
+
+def _tables(page: Page, bands: list[Band], declared: Sequence[DeclaredTable], own: list[Band]) -> list[Table]:
+    """Those of one sheet. `own` are the bands inside its declared tables, and `bands` the others."""
     regions = [table.region for table in declared]
-    inside = page.grid.paint(regions) >= 0
-    bands = find_bands(page.grid, page.lists.listed, ~inside)
     candidates = list(_candidates(page, bands, RegionIndex(regions)))
     main = max([*regions, *(table.region for _, table in candidates)], key=lambda region: region.size, default=None)
     tables = [table for patch, table in candidates if main and is_table(Candidate(page, patch, table, main))]
-    if declared:
-        own = find_bands(page.grid, page.lists.listed, inside)
-        tables += [_declared(page, table, own, bands) for table in declared]
+    tables += [_declared(page, table, own, bands) for table in declared]
     return sorted(tables, key=lambda table: table.region)
 
 
@@ -70,7 +79,7 @@ def _declared(page: Page, declared: DeclaredTable, own: Sequence[Band], others: 
     table = dissect(page, piece, region, declared.header_rows)
     last = region._replace(top=region.bottom)
     missed = declared.totals_rows and last not in table.totals
-    return replace(table, name=declared.name, totals=(*table.totals, last) if missed else table.totals)
+    return table._replace(name=declared.name, totals=(*table.totals, last) if missed else table.totals)
 
 
 def _within(bands: Sequence[Band], region: Region) -> list[Band]:

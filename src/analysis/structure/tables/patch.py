@@ -14,7 +14,7 @@ HEAD = 6
 """A header is among this many first bands."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Page:
     """All that evidence may consult besides the bands."""
 
@@ -52,17 +52,16 @@ class Patch:
             self.add(band)
 
     def add(self, band: Band) -> None:
-        top, bottom, cells, words, periods, figures, _, _, _, cover = band
         self.bands.append(band)
-        self.cells |= cells
-        self.cover |= cover
-        self.words |= words
-        self.periods |= periods
-        self.rows += bottom - top + 1
-        if figures:
-            self.figures |= figures
-            self.labels |= words
-            self.records += bottom - top + 1
+        self.cells |= band.cells
+        self.cover |= band.cover
+        self.words |= band.words
+        self.periods |= band.periods
+        self.rows += band.height
+        if band.figures:
+            self.figures |= band.figures
+            self.labels |= band.words
+            self.records += band.height
 
     @property
     def top(self) -> int:
