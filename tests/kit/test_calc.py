@@ -45,6 +45,7 @@ DATA = {"A1": [1, 2, 3], "B1": ["x", "'5", True]}
         ("=Nameless", ErrorValue.NAME),
         ("=D2+1", None),
         ("=RAND()", None),
+        ("=MAX(1,_xlfn.XLOOKUP(1,A1:A3,B1:B3))", None),
         ("=ROUND(1,1E200)", None),
         ('=REPT(REPT("ab",1000),1000)', None),
         ("=[1]Other!A1", None),

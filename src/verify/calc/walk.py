@@ -110,6 +110,8 @@ class Walk:
             if isinstance(found, Region):
                 found = self.cells.grid(found)
                 found = _without_text(found) if role is Role.NUMBERS or node.name in _SKIP_TEXT else found
+            elif isinstance(found, str | bool) and _may_be_reference(given):
+                raise Uncomputable("text in a reference is skipped, and the library gives only the value")
             arguments.append(found)
         return self._apply(node.name, arguments)
 
@@ -268,6 +270,11 @@ def _elements(name: str, arguments: Sequence[Concrete]) -> int:
         else:
             ranges += given.size
     return rows * columns * max(ranges, 1)
+
+
+def _may_be_reference(node: ast.Node) -> bool:
+    """Whether it calls a function that gives a reference in Excel, and a value in the library."""
+    return any(isinstance(part, ast.Call) and part.name in ("XLOOKUP", "IFS", "SWITCH") for part in ast.walk(node))
 
 
 _SKIP_TEXT = ("COUNT", "SUMPRODUCT")
