@@ -65,7 +65,8 @@ class InputCells:
             shares.append((self._described(v.located(value, part), sheet, sheet.select(part), part, None), part.size))
         cells = sheet.select(region)
         sorts = self._sorts_of(sheet)[cells]
-        present = set(sorts.tobytes())
+        raw = sorts.tobytes()
+        present = set(raw) if len(raw) < _SHORT else {sort for sort in range(_ERROR + len(ERRORS)) if sort in raw}
         groups: list[tuple[int, Selection]] = [
             (sort, cells if len(present) == 1 else _indexes(cells)[sorts == sort])
             for sort in sorted(present - {_OTHER})

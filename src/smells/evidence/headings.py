@@ -38,5 +38,7 @@ def end_of_first_list(sheet: Sheet, given: Region) -> int | None:
         return None
     cells = sheet.select(given)
     rows, kinds = sheet.rows[cells], sheet.kinds[cells]
+    if len(rows) == given.size:
+        return None
     ends = ((np.diff(rows) > 1) & (kinds[:-1] == NUMBER) & (kinds[1:] == TEXT)).nonzero()[0]
     return int(rows[ends[-1]]) if len(ends) else None

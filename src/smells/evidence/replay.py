@@ -20,6 +20,8 @@ Numbers = NDArray[np.float64]
 
 MOST_READS = 2_000_000
 """Cells that one range may gather over all the places tried, which bounds memory at some tens of megabytes."""
+LONG_RANGE, MOST_LONG_READS = 1000, 10 * MOST_READS
+"""Longer ranges share one allowance. Thousands of formulas, each with its own, would take quadratic time."""
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": np.add,
@@ -68,6 +70,7 @@ class Replayer:
     def __init__(self, workbook: Workbook) -> None:
         self._workbook = workbook
         self._saved: dict[str, _Saved] = {}
+        self._long_reads = 0
 
     def __call__(self, pattern: Pattern, sheet: Sheet, keys: NDArray[np.int64]) -> Replayed | None:
         """The formula at the cells with these keys. Call it with NumPy's floating-point warnings off."""
@@ -134,6 +137,10 @@ class Replayer:
         size = (bottom - top + 1) * (right - left + 1)
         if (row_fixed, column_fixed) != (bottom_fixed, right_fixed) or not 0 < size * len(self._keys) <= MOST_READS:
             raise _NotArithmetic
+        if size > LONG_RANGE:
+            self._long_reads += size * len(self._keys)
+            if self._long_reads > MOST_LONG_READS:
+                raise _NotArithmetic
         offsets: Any = (left << ROW_BITS) + top
         if size > 1:
             offsets = ((np.arange(left, right + 1) << ROW_BITS)[:, None] + np.arange(top, bottom + 1)).ravel()
