@@ -71,6 +71,7 @@ def test_the_opening_follows_the_question():
         'found: "Kettle M" Prices!B3\n'
         in open_conversation(ORDERS, "What's 'Kettle M' in 'North'?").messages[1]["content"]
     )
+    assert "Prices!C3\nC3 85.7" in open_conversation(ORDERS, '"Unit price" of "Kettle M"?').messages[1]["content"]
     assert "sheet Prices" in open_conversation(ORDERS, "How many orders?").messages[1]["content"]
 
 

@@ -42,7 +42,10 @@ def test_a_column_has_its_header_type_pattern_and_edge_values():
     assert "table A1:F302 header 1 total 302" in text
     assert 'A "Date" date 2024-01-02 .. 2024-12-28 ascending' in text
     assert '"South","East","West","North"' in text
-    assert 'F "Net" currency =RC[-2]*RC[-1] -> 607.2 .. 529.2 min 14.6 max 1028.4; except F212 constant 500' in text
+    assert (
+        'F "Net" currency =RC[-2]*RC[-1] -> first 607.2 last 529.2 min 14.6 max 1028.4; except F212 constant 500'
+        in text
+    )
 
 
 def test_a1_notation_gives_the_first_cells_formula():

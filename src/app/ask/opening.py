@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import permutations
 
 from ... import AddressError, Analysis, Region
 from ...analysis.model import Model
@@ -55,7 +57,9 @@ def open_conversation(analysis: Analysis, question: str) -> Conversation:
     if listing := _all_cells(model, cost):
         prompt, tools, cells = PROMPT, [], f"\nAll cells:\n{listing}"
     else:
-        listing, summary = _cited_cells(model, question), summary + _places_of_quotes(model, question, named)
+        quotes = _quoted_cells(model, question, named)
+        listing = _cited_cells(model, [*re.findall(rf"(?<![\w!]){RANGE}\b", question), *_crossings(model, quotes)])
+        summary += _places(quotes, (lambda cell: cell.a1) if len(named) == 1 else show_region)
         prompt, cells = PROMPT + WITH_TOOLS, f"\nCited cells:\n{listing}" if listing else ""
     messages = [
         {"role": "system", "content": prompt},
@@ -91,15 +95,33 @@ def _names_sheet(question: str, sheet: str) -> bool:
     return re.search(spellings, question, re.IGNORECASE) is not None
 
 
-def _places_of_quotes(model: Model, question: str, named: list[str]) -> str:
+def _quoted_cells(model: Model, question: str, named: list[str]) -> dict[str, list[Region]]:
     within = Region.whole(named[0]) if len(named) == 1 else None
-    places = []
     quotes = [text for text in dict.fromkeys(_QUOTE.findall(question)) if text.strip(" '`") and text not in named]
-    for text in quotes[:MOST_QUOTES]:
-        cells = [hit.cell for hit in find(model, text, within, MOST_PLACES + 1).hits if hit.whole]
-        if 0 < len(cells) <= MOST_PLACES:
-            places.append(f"{quoted(text)} {','.join(cell.a1 if within else show_region(cell) for cell in cells)}")
+    found = {
+        text: [hit.cell for hit in find(model, text, within, MOST_PLACES + 1).hits if hit.whole]
+        for text in quotes[:MOST_QUOTES]
+    }
+    return {text: cells for text, cells in found.items() if 0 < len(cells) <= MOST_PLACES}
+
+
+def _places(quotes: dict[str, list[Region]], spell: Callable[[Region], str]) -> str:
+    places = [f"{quoted(text)} {','.join(map(spell, cells))}" for text, cells in quotes.items()]
     return f"\nfound: {'; '.join(places)}" if places else ""
+
+
+def _crossings(model: Model, quotes: dict[str, list[Region]]) -> list[Region]:
+    """Where the column under one quoted text meets the row of another, as a question about one figure means."""
+    cells = [cell for found in quotes.values() for cell in found]
+    return [
+        Region.cell(key.sheet, key.top, header.left)
+        for header, key in permutations(cells, 2)
+        if (table := model.structure[header.sheet].table_at(header))
+        and table.header
+        and table.header.contains(header)
+        and table.body.contains(key)
+        and header.left != key.left
+    ]
 
 
 def _all_cells(model: Model, most_tokens: int) -> Listing | None:
@@ -111,9 +133,9 @@ def _all_cells(model: Model, most_tokens: int) -> Listing | None:
     return listing if estimate_tokens(str(listing)) <= most_tokens else None
 
 
-def _cited_cells(model: Model, question: str) -> Listing | None:
+def _cited_cells(model: Model, refs: list[str | Region]) -> Listing | None:
     regions: list[Region] = []
-    for cited in dict.fromkeys(re.findall(rf"(?<![\w!]){RANGE}\b", question)):
+    for cited in dict.fromkeys(refs):
         with suppress(AddressError):
             region = model.region(cited)
             fits = sum(other.size for other in regions) + region.size <= CITED_CELLS

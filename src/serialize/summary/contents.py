@@ -80,14 +80,16 @@ def distinct(page: Page, cells: Cells) -> list[int]:
 
 def _numbers(page: Page, cells: Cells, numbers: Sequence[float], in_line: bool) -> str:
     low, high = min(numbers), max(numbers)
-    edges = (numbers[0], numbers[-1]) if in_line else ()
-    words = [f"{page.value(cells.item(0))} .. {page.value(cells.item(-1))}"] if in_line else []
-    if edges in ((low, high), (high, low)):
+    extremes = " ".join(
+        f"{name} {page.value(cells.item(numbers.index(end)))}" for name, end in (("min", low), ("max", high))
+    )
+    if not in_line:
+        return extremes
+    first, last = page.value(cells.item(0)), page.value(cells.item(-1))
+    if (numbers[0], numbers[-1]) in ((low, high), (high, low)):
         if step := step_of(numbers, page.is_date(cells.item(0))):
-            return f"{words[0]} {step}"
-        rising = edges[0] == low
+            return f"{first} .. {last} {step}"
+        rising = numbers[0] == low
         if all(map(operator.le if rising else operator.ge, numbers, numbers[1:])):
-            return f"{words[0]} {'ascending' if rising else 'descending'}"
-    for name, extreme in (("min", low), ("max", high)):
-        words.append(f"{name} {page.value(cells.item(numbers.index(extreme)))}")
-    return " ".join(words)
+            return f"{first} .. {last} {'ascending' if rising else 'descending'}"
+    return f"first {first} last {last} {extremes}"  # `10 .. 11` would be read as all that it holds
