@@ -23,6 +23,8 @@ from sheetlattice.workbook import read_workbook
 HEAD = "Item|In|Out"
 BODY = "ash|5|7/elm|3|9/oak|8|4"
 TABLE = f"{HEAD}/{BODY}"
+YEARS = "Item|2021|2022|2023|2024/ash|5|7|1|4/elm|3|9|2|8"
+WIDE = "A|B|C|D|E|F|G/ash|5|7|1|4|2|6/elm|3|9|2|8|1|5"
 SENTENCE = "Trees felled and planted in the northern district over the last ten seasons"
 
 EXAMPLES = {
@@ -34,8 +36,14 @@ EXAMPLES = {
         "wide_gap": (f"{TABLE}////4|up/6|down", "A1:C4h1"),
         "far_away": (f"{TABLE}{'/' * 30}fir|1|2", "A1:C4h1"),
         "other_columns": (f"{TABLE}//fir|||2|6", "A1:C4h1"),
-        "other_width": ("Item|A|B|C|D/ash|5|7|1|4/elm|3|9|2|8//Rates/fir|2/yew|6/box|3", "A1:E3h1 A6:B8h0"),
+        "other_width": (f"{WIDE}//Rates/fir|2|1/yew|6|4/box|3|5", "A1:G3h1 A6:C8h0"),
         "stray_figures": ("Item|A|B|C/ash|5|7|1/elm|3|9|2//||4", "A1:D3h1"),
+        "closing_pairs": (f"{YEARS}//Best|9/Worst|1", "A1:E3h1 across"),
+        "after_the_total": (f"{TABLE}/all|=SUM(B2:B4)|=SUM(C2:C4)//|16|20", "A1:C5h1"),
+        "heading_follows": (f"{YEARS}//Debt/|1|31/|May|June|July/fir|2|6|3", "A1:E3h1 across A6:D8h2"),
+        "under_group_names": (f"|10||20||30/{WIDE}", "A1:G4h2"),
+        "header_awaits_body": (f"{HEAD}////{BODY}", "A1:C7h1"),
+        "works_on_the_table": (f"{TABLE}////net|=B2-B4", "A1:C8h1"),
         "same_columns": (f"{TABLE}////{BODY}", "A1:C10h1"),
         "list_goes_on": (f"{TABLE}////|2|||=SUM(B2:B8)", "A1:C8h1"),
         "totals_the_table": (f"{TABLE}////|=SUM(B2:B4)", "A1:C8h1"),
@@ -51,6 +59,8 @@ EXAMPLES = {
             "A1:B2h1 P1:Q2h1",
         ),
         "list_goes_on": ("Item|In||Goal/ash|5||9/elm|3/oak|8/fir|2/yew|6" + "/" * 30 + "=SUM(B2:D2)", "A1:D6h1 across"),
+        "wide_between_tables": ("Item|A|B|||||P|Q|R/ash|5|7|||||1|4|2/elm|3|9|||||2|8|1", "A1:C3h1 H1:J3h1"),
+        "hidden": ("Item|In||Item|Out/ash|5||ash|7/elm|3||elm|9", "A1:E3h1"),
         "labels_only": ("||Stock|Stock/||In|Out/ash||5|7/elm||3|9", "A1:D4h2"),
         "reads_own_row": ("Item|In||Kind|Out/ash|5||red|=B2*2/elm|3||tan|=B3*2", "A1:E3h1"),
     },
@@ -63,20 +73,29 @@ EXAMPLES = {
         "key_and_value": (f"District:|North/{TABLE}", "A2:C5h1"),
         "split_banner": ("Trees|||Arbres/Item|A|B|C/ash|5|7|1/elm|3|9|2", "A2:D4h1"),
         "outside_the_frame": ("Trees|North/_Item|_A|_B|_C/ash|5|7|1/elm|3|9|2", "A2:D4h1"),
+        "above_the_frame": ("|Draft||||||Draft/No. 7/_A|_B|_C|_D|_E|_F|_G|_H/ash|5|7|1|4|2|6|3", "A3:H4h1"),
+        "banner_over_header": (f"Trees felled in the north|||||draft/{WIDE}", "A2:G4h1"),
+        "inside_the_frame": (f"||_Taken/{TABLE}", "A1:C5h2"),
+        "amid_the_names": (f"|||Stock/{WIDE}", "A1:G4h2"),
+        "only_names": ("Day|Price:/" + "/".join(["_5|_7|_1|_4"] * 7), "A1:D8h1"),
+        "pivot_corner": (f"Sum of Stock/{TABLE}", "A1:C5h2"),
         "heads_one_column": (f"|Stock/{TABLE}", "A1:C5h2"),
         "first_line_of_a_name": (f"||*Taken/*Item|*In|*Out/{BODY}", "A1:C5h2"),
-        "spans_columns": ("||Stock|</Item|A|B|C/ash|5|7|1/elm|3|9|2", "A1:D4h2"),
+        "spans_columns": ("||Stock held in the northern yards|</Item|A|B|C/ash|5|7|1/elm|3|9|2", "A1:D4h2"),
         "merged_into_header": (f"Item/^|In|Out/{BODY}", "A1:C5h2"),
     },
     is_note: {
         "lone_text": ("Who|Where/Ann|Rome/Bob|Oslo//As of May", "A1:B3h1"),
         "words_under_figures": ("Item|A|B|C/ash|5|7|1/elm|3|9|2/oak|8|4|6/Signed|||Dated", "A1:D4h1"),
         "footnote_mark": (f"{TABLE}/(1)|Estimated", "A1:C4h1"),
+        "row_of_a_form": (f"{TABLE}/_yew|6|3/_10 cm", "A1:C6h1"),
         "last_entry": ("Who|Where/Ann|Rome/Bob|Oslo/Eve", "A1:B4h1"),
         "one_more_label": (f"{TABLE}/fir", "A1:C5h1"),
     },
     is_aside: {
         "sparse": (f"{TABLE}/fir|1|2|check this/yew|6|3", "A1:C6h1"),
+        "starts_late": (f"{TABLE}/{BODY}/{BODY}/fir|1|2|Due/yew|6|3|4/box|2|2|5/bay|1|7|8", "A1:C14h1"),
+        "beside_the_frame": ("_Item|_In/_ash|_5/_elm|_3|guess/_oak|_8|old", "A1:B4h1"),
         "named": (f"{HEAD}/|t|t|Remark/{BODY}/{BODY}", "A1:D8h2"),
     },
     is_header: {
@@ -84,6 +103,7 @@ EXAMPLES = {
         "first_row_of_words": ("Who|Where/Ann|Rome/Bob|Oslo", "A1:B3h1"),
         "stands_out": ("*Size|*10|*20/1|5|7/2|3|9/4|8|4", "A1:C4h1"),
         "empty_corner": (f"|10|20/{BODY}", "A1:C4h1"),
+        "groups_the_names": (f"|10||20||30/{WIDE}", "A1:G4h2"),
         "counts_columns": ("Item|A|B|C/|'(1)|'(2)|'(3)/ash|5|7|1/elm|3|9|2", "A1:D4h2"),
         "under_merged_header": ("Role|Name|</^|First|Last/cook|Ann|Lee/mate|Bob|Ray", "A1:C4h2"),
         "attribute_of_series": ("Series|A|B/Count|40|52/Code|p1|p2/2001|5|7/2002|3|9", "A1:C5h3"),
@@ -96,6 +116,8 @@ EXAMPLES = {
         "labelled_rows": (f"rate|5/term|3/fee|8//{TABLE}/{BODY}", "A1:B3h0 A5:C11h1"),
         "scratch_work": (TABLE + f"/{BODY}" * 5 + "//Check|Sum/ash|5", "A1:C19h1"),
         "fills_the_sheet": ("5|7/3|9/8|4", "A1:B3h0"),
+        "fields_of_a_form": (f"Site:|5/Term:|3/Fee:|8//{TABLE}/{BODY}", "A5:C11h1"),
+        "scattered": (f"Budget||Annex/Firm|0////{TABLE}/{BODY}", "A6:C12h1"),
         "preamble": (f"Source|Survey/Status|Final//{TABLE}" + f"/{BODY}" * 5, "A4:C22h1"),
     },
     runs_across: {
@@ -142,6 +164,8 @@ def test_evidence_decides_its_example(question, test, monkeypatch):
     workbook = drawn(picture)
     if "frozen" in test.__name__:
         workbook = replace(workbook, sheets=[replace(workbook.sheets[0], frozen=(2, 0))])
+    if test.__name__ == "hidden":
+        workbook = replace(workbook, sheets=[replace(workbook.sheets[0], hidden_columns=frozenset((3, 4)))])
     assert reading(workbook) == expected
     monkeypatch.delitem(question.weights, test)
     assert reading(workbook) != expected

@@ -29,6 +29,45 @@ def test_a_constant_over_a_formula_is_an_exception_of_its_column():
     assert [(odd.region.a1, odd.type, odd.pattern) for odd in column.exceptions] == [("B7", "number", None)]
 
 
+@pytest.mark.parametrize(
+    ("formula", "cell", "value", "taken_in"),
+    [
+        ("=A2*2", "B2", 500, True),
+        ("=A2*2", "B11", 500, True),
+        ("=B1+A2", "B11", 500, True),
+        ("=B1+A2", "B2", 500, False),  # the seed of a running sum
+        ("=C1*2", "B2", 500, False),  # an opening balance, which later rows take from the row before
+        ("=B3+A2", "B11", 500, False),  # a sum that runs upwards
+        ("=A2/$B$2", "B2", 500, False),
+        ("=A2*2", "B11", 54, False),  # the total, typed in
+        ("=A2*2", "B11", "see note", False),
+    ],
+)
+def test_a_constant_at_the_end_of_a_formula_column_is_an_exception_unless_explained(formula, cell, value, taken_in):
+    cells = {"A1:C1": ["In", "Out", "Left"], "A2:A11": 3, "C2:C11": 4, "B2:B11": formula, cell: value}
+    results = {f"B{row}": 6 + (row == 5) - (row == 6) for row in range(2, 12) if f"B{row}" != cell}
+    column = range_at(structure(cells, results=results), "B6")
+    assert [odd.region.a1 for odd in column.exceptions] == [cell] * taken_in
+    assert column.region.height == 9 + taken_in
+
+
+def test_a_known_first_year_is_no_exception_of_its_forecast():
+    found = structure({"B1:G1": range(2021, 2027), "A2": ["In", "Out"], "B2:G2": 3, "B3": 7, "C3:G3": "=C2*2"})
+    assert range_at(found, "D3").region.a1 == "C3:G3"
+
+
+def test_a_table_that_starts_low_beside_another_is_found():
+    cells = {"A1:B1": ["Day", "Rain"], "A2:B21": 3, "C12": [["Lot", "Due"], *[[4, 5]] * 8]}
+    assert [table.region.a1 for table in structure(cells).tables] == ["A1:B21", "C12:D20"]
+
+
+def test_a_sheet_has_the_same_ranges_whatever_sheets_come_before_it():
+    cells = {"A1:B1": ["In", "Out"], "A2:A11": 3, "B2:B11": "=A2*2", "B7": 500, "D20:F20": 1}
+    found = analyze(book({"Empty": {}, "Like": cells, "Corner": {"XFD1048576": 1}, "S": cells})).model.structure
+    assert [one[:2] for one in found["S"].ranges] == [one[:2] for one in structure(cells).ranges]
+    assert not found["Empty"].ranges
+
+
 @pytest.mark.parametrize("mark", ["n/a", "..", "-", "(D)", "x", "‡"])
 def test_placeholders_do_not_shatter_a_numeric_list(mark):
     values = [mark, 4, mark, mark, mark, 7, 1, mark, 2, mark]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from .grid import POSITION
 from .roles import FIGURE, PERIOD, PLACEHOLDER, WORD
 from .shapes import ACROSS, DOWN, Axis, Table
 from .structure import SheetStructure
+from .tables.bands import span
 
 LONGEST_PART = 60
 """Each header in a label is cut to this many characters, so that a message stays one line."""
@@ -43,13 +45,13 @@ class Labels:
     def column(self, region: Region) -> str | None:
         """What the header of its table calls the region's columns, such as "2025 Q1"."""
         sheet = self._sheets[region.sheet]
-        table = sheet.found.table_at(region)
+        table = sheet.table_at(region)
         return (table and sheet.column(table, region.left, region.right)) or None
 
     def row(self, region: Region) -> str | None:
         """What the row labels of its table call the region's first row."""
         sheet = self._sheets[region.sheet]
-        table = sheet.found.table_at(region)
+        table = sheet.table_at(region)
         return (table and sheet.row(table, region.top, region.left)) or None
 
 
@@ -57,10 +59,21 @@ class _SheetLabels:
     def __init__(self, found: SheetStructure) -> None:
         self.found, self._grid = found, found.grid
         self._columns: dict[tuple[Region, int, int], str] = {}
+        self._recent: Table | None = None
+        self._texts: dict[tuple[int, int, bool], str] = {}
         self._rows: dict[tuple[int, int, int], str] = {}
 
+    def table_at(self, region: Region) -> Table | None:
+        """Labels are asked for table by table, so the last one found is tried first."""
+        if self._recent:
+            _, top, left, bottom, right = self._recent.region
+            if top <= region.top <= bottom and left <= region.left <= right:
+                return self._recent
+        self._recent = self.found.table_at(region)
+        return self._recent
+
     def of(self, region: Region) -> str:
-        table = self.found.table_at(region)
+        table = self.table_at(region)
         if table is None:
             met = self.found.tables_in(region)
             if len(met) != 1:
@@ -114,13 +127,15 @@ class _SheetLabels:
         merge = self._merge(row, left)
         if merge.right < right:
             return ""
+        if table.header and table.header.top == table.header.bottom:
+            return self._shown(merge.top, merge.left)
         index = self._grid.sheet.find(merge.top, merge.left)
         if table.header and row < table.header.bottom:
             if index is None and self._opens_group(table, row, left):
                 first = table.row_labels.right + 1 if table.row_labels else table.region.left
                 start = self._previous(ACROSS, row, left, first)
                 return self._shown(row, start) if self._merge(row, start).width == 1 else ""
-        elif table.header and table.header.height > 1 and index is not None and self._grid.roles[index] == FIGURE:
+        elif index is not None and self._grid.roles[index] == FIGURE:
             return ""  # the number of the column
         return self._shown(merge.top, merge.left)
 
@@ -162,8 +177,8 @@ class _SheetLabels:
 
     def _merge(self, row: int, column: int) -> Region:
         """The merged region that a cell lies in, or the cell alone."""
-        cell = Region.cell(self._grid.sheet.name, row, column)
-        found = self._grid.merges and self._merges.overlapping(cell)
+        cell = Region(self._grid.sheet.name, row, column, row, column)
+        found = self._merged_columns >> column & 1 and self._merges.overlapping(cell)
         return self._merges.regions[found[0]] if found else cell
 
     @cached_property
@@ -172,19 +187,31 @@ class _SheetLabels:
         return np.sort(sheet.rows.astype(np.int64) << ROW_BITS | sheet.columns).data
 
     @cached_property
+    def _merged_columns(self) -> int:
+        return reduce(or_, [span(merge.left, merge.right) for merge in self._grid.merges.values()], 0)
+
+    @cached_property
     def _merges(self) -> RegionIndex:
         return RegionIndex(list(self._grid.merges.values()))
 
     def _shown(self, row: int, column: int, words: bool = False) -> str:
         """A cell as part of a label: on one line, a date as a date. With `words`, nothing for a figure."""
+        text = self._texts.get((row, column, words))
+        if text is None:
+            index = self._grid.sheet.find(row, column)
+            text = self._texts[row, column, words] = "" if index is None else self._spelled(index, words)
+        return text
+
+    def _spelled(self, index: int, words: bool) -> str:
         grid = self._grid
-        index = grid.sheet.find(row, column)
-        if index is None or grid.sheet.kinds.item(index) == UNCALCULATED:
+        if grid.sheet.kinds.item(index) == UNCALCULATED:
             return ""
         if words and grid.roles.item(index) not in (WORD, PERIOD, PLACEHOLDER):
             return ""
         if grid.types.item(index) == _DATE and 0 <= (number := grid.sheet.numbers.item(index)) < _LAST_DAY:
-            return _date(number, grid.style(row, column).number_format, grid.workbook.date1904)
+            return _date(
+                number, grid.workbook.styles[grid.sheet.styles.item(index)].number_format, grid.workbook.date1904
+            )
         text = " ".join(grid.text_of(index)[: 4 * LONGEST_PART].split())
         return text if len(text) <= LONGEST_PART else text[: LONGEST_PART - 1] + "…"
 

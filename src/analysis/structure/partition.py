@@ -138,7 +138,8 @@ def _lines(
                 yield owner, line, [(*run, ()) for run in every[at:stop]]  # its gaps lie in something else
                 continue
         if stop == at + 1:
-            yield owner, line, ((*every[at], ()),)
+            start, end, only = every[at]
+            yield owner, line, [(start, end, only, ())]
         else:
             spelling = spelled[at * size : stop * size]
             yield owner, line, known.get(spelling) or known.setdefault(spelling, stretches(atlas, every[at:stop]))

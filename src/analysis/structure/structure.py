@@ -16,6 +16,7 @@ from ...formula.index import RegionIndex
 from ...workbook.sheet import Sheet
 from ..program import Program
 from .atlas import Atlas
+from .ends import with_ends_taken_in
 from .evidence.axes import grains, runs_across
 from .grid import Grid
 from .lists import Steps
@@ -40,9 +41,6 @@ class SheetStructure:
 
     def table_at(self, region: Region) -> Table | None:
         """The table that holds the region's first cell."""
-        if len(self.tables) == 1:
-            _, top, left, bottom, right = self.tables[0].region
-            return self.tables[0] if top <= region.top <= bottom and left <= region.left <= right else None
         found = self._table_index.overlapping(region.first)
         return self.tables[found[0]] if found else None
 
@@ -84,7 +82,7 @@ def find_structure(
     inside, loose = partition(atlas, lists, tables)
     found = {grid.sheet.name: SheetStructure(grid, [], []) for grid in atlas.grids}
     for table, own in zip(tables, inside, strict=True):
-        found[table.region.sheet].tables.append(table._replace(ranges=tuple(own)))
+        found[table.region.sheet].tables.append(table._replace(ranges=tuple(with_ends_taken_in(program, table, own))))
     for one in loose:
         found[one.region.sheet].loose.append(one)
     return found

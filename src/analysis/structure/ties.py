@@ -66,6 +66,16 @@ class Lists:
         index = self._total_columns.get(column.sheet)
         return bool(index and index.overlapping(column))
 
+    def derived(self, row: Region, top: int) -> int:
+        """The columns, as bits, in which a row's formulas read their own column from row `top` down to it."""
+        columns = 0
+        for block in self._program.blocks_in(row) if self._propagated else ():
+            sheet, first, left, _, right = block.region
+            for _, image in self._program.images(block):
+                if image[::2] == (sheet, left, right) and top <= image.top < first:
+                    columns |= (2 << right) - (1 << left)
+        return columns
+
     def linked(self, region: Region, left: int) -> bool:
         """Whether a list of formulas in the region reads its own rows, between column `left` and the region."""
         return self._propagated and any(

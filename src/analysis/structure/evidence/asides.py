@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..tables.bands import Band
-from ..tables.patch import Patch
+from ..tables.bands import Band, rightmost
+from ..tables.patch import HEAD, Page, Patch
 from .question import HINT, SIGN, Question
 
 SPARSE = 0.25
@@ -14,9 +14,11 @@ SPARSE = 0.25
 
 @dataclass(slots=True)
 class Edge:
+    page: Page
     patch: Patch
     header: Band
     """The fullest of the first few rows that could name columns."""
+    column: int
     filled: list[Band]
     """The bands that have a cell in the column."""
 
@@ -27,6 +29,22 @@ is_aside: Question[Edge] = Question()
 @is_aside.evidence(HINT)
 def sparse(edge: Edge) -> object:
     return sum(band.height for band in edge.filled) < SPARSE * edge.patch.rows
+
+
+@is_aside.evidence(HINT)
+def starts_late(edge: Edge) -> object:
+    """It begins far below the header, with a name over figures of its own."""
+    first = edge.filled[0]
+    late = first.top > edge.header.bottom + HEAD and first.words >> edge.column & 1
+    return late and any(band.figures >> edge.column & 1 for band in edge.filled)
+
+
+@is_aside.evidence(HINT)
+def beside_the_frame(edge: Edge) -> object:
+    """It is text with no border, and the last column of the header is ruled on its right in the same row."""
+    band, style = edge.filled[len(edge.filled) // 2], edge.page.grid.style
+    ruled = "right" in style(band.top, rightmost(edge.header.cover)).borders
+    return ruled and band.words >> edge.column & 1 and not style(band.top, edge.column).borders - {"left"}
 
 
 @is_aside.evidence(-SIGN)

@@ -114,3 +114,17 @@ def labels_only(gutter: Gutter) -> object:
     left, right = gutter.left, gutter.right
     named = sum([band.height for band in right.bands if band.figures and band.top in left.tops])
     return not left.records and not right.labels and 2 * named > right.records and 2 * right.rows > left.rows
+
+
+@parts_tables.evidence(-2 * PROOF)
+def hidden(gutter: Gutter) -> object:
+    """The gutter is hidden, and so is the start of the right side: the author wants the two seen as one."""
+    first, hidden = leftmost(gutter.right.cells), gutter.page.grid.sheet.hidden_columns
+    return all(column in hidden for column in range(first - gutter.width, first + 1))
+
+
+@parts_tables.evidence(HINT)
+def wide_between_tables(gutter: Gutter) -> object:
+    """The gutter is wider than any spacer, and has several columns on each side."""
+    several = gutter.left.records and gutter.left.cells.bit_count() > 2 < gutter.right.cells.bit_count()
+    return gutter.width >= 2 * WIDE_GUTTER and several

@@ -89,6 +89,16 @@ def empty_corner(heading: Heading) -> object:
     return heading.above is None and labelled and not row.cover & body.labels and most(row.cover, body.figures)
 
 
+@is_header.evidence(SIGN)
+def groups_the_names(heading: Heading) -> object:
+    """The first row has no label, and the row right under it names the figures."""
+    row, body = heading.row, heading.body
+    if heading.above or not heading.below or row.cells & 1 << leftmost(body.cells):
+        return False
+    under = heading.below[0]
+    return under.top == row.top + 1 and under.is_heading and most(under.words, body.figures)
+
+
 @is_header.evidence(PROOF)
 def attribute_of_series(heading: Heading) -> object:
     """The rows are dates, but this one has a name, and more names of the columns come below it."""

@@ -6,13 +6,14 @@ import re
 from dataclasses import dataclass
 
 from ..tables.bands import Band, leftmost, most, rightmost
-from ..tables.patch import Page, Patch
+from ..tables.patch import HEAD, Page, Patch
 from .question import HINT, PROOF, SIGN, Question
 
 SENTENCE = 60
 """Text longer than this is prose. Headers and labels are nearly always shorter."""
 
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]", re.DOTALL)
+_PIVOT = re.compile(r"(Sum|Count|Average|Min|Max) of .{1,30}$|Data$")
 _FOOTNOTE = re.compile(r"[(\[（]?[\w*†‡]{1,2}[)\]）]|[*†‡#!※]|\w+ ?[:：]")
 
 
@@ -100,6 +101,61 @@ def outside_the_frame(margin: Margin) -> object:
     return not framed and "top" in style(inner.top, rightmost(inner.cells)).borders
 
 
+@is_title.evidence(SIGN)
+def above_the_frame(margin: Margin) -> object:
+    """A few cells far apart have no border, and a row or two below them a ruled header begins."""
+    row, core, style = margin.row, margin.core, margin.page.grid.style
+    if row.shaded or row.cover != row.cells or 4 * row.cells.bit_count() > core.cells.bit_count():
+        return False
+    ends = leftmost(row.cells), rightmost(row.cells)
+    if row.cells & row.cells >> 1 or any(style(row.top, column).borders for column in ends):
+        return False
+    heads = (band for band in core.bands[:HEAD] if row.top < band.top <= row.top + 2 and band.is_heading)
+    return any("top" in style(band.top, rightmost(band.cells)).borders for band in heads)
+
+
+@is_title.evidence(SIGN)
+def banner_over_header(margin: Margin) -> object:
+    """A long text at the left and little else stand on a header that names every column, the first too."""
+    row, inner, core = margin.row, margin.inner, margin.core
+    first = 1 << leftmost(core.cells)
+    complete = inner.is_heading and inner.words & first and not core.figures & ~inner.cells
+    sparse = row.words & first and not row.cells & first << 1 and 3 * row.cover.bit_count() <= inner.cells.bit_count()
+    return complete and sparse and len(margin.page.text(row)) > SENTENCE / 3
+
+
+@is_title.evidence(-SIGN)
+def inside_the_frame(margin: Margin) -> object:
+    """It stands right on the header, over the values, and the frame passes above it."""
+    row = margin.row
+    if margin.gap or margin.at_left or not margin.inner.is_heading:
+        return False
+    return "top" in margin.page.grid.style(row.top, leftmost(row.cells)).borders
+
+
+@is_title.evidence(-HINT)
+def amid_the_names(margin: Margin) -> object:
+    """A short text stands right on the header, over neither its first values nor its last: no title stands there."""
+    row, inner, figures = margin.row, margin.inner, margin.core.figures
+    if margin.gap or not row.is_caption or inner.is_caption or not inner.is_heading or not figures:
+        return False
+    return leftmost(figures) < leftmost(row.cells) < rightmost(figures) and len(margin.page.text(row)) < SENTENCE / 2
+
+
+@is_title.evidence(-PROOF)
+def only_names(margin: Margin) -> object:
+    """Two words side by side stand right on the first columns of a list that has no other header."""
+    row, inner = margin.row, margin.inner
+    first = 1 << leftmost(inner.cells)
+    return not margin.gap and row.words == row.cells == 3 * first and not inner.words and inner.height > HEAD
+
+
+@is_title.evidence(-PROOF)
+def pivot_corner(margin: Margin) -> object:
+    """It reads `Sum of Amount` and stands right on a header, as Excel writes it into a pivot table."""
+    return not margin.gap and margin.inner.is_heading and _PIVOT.match(margin.page.text(margin.row))
+
+
 @is_title.evidence(-HINT)
 def heads_one_column(margin: Margin) -> object:
     """A short text stands right on the first of several value columns."""
@@ -171,3 +227,14 @@ def one_more_label(margin: Margin) -> object:
     text, column = margin.page.text(row), leftmost(row.cells)
     plain = len(text) < SENTENCE / 3 and not _FOOTNOTE.match(text) and text[:1].isalpha() and not text.endswith(".")
     return plain and style(row.top, column) == style(inner.bottom, column)
+
+
+@is_note.evidence(-PROOF)
+def row_of_a_form(margin: Margin) -> object:
+    """A short label follows the others, and the frame closes below it: a row that is still to be filled in."""
+    row, inner, style = margin.row, margin.inner, margin.page.grid.style
+    column = leftmost(row.cells)
+    if margin.gap or row.cover != row.cells or not inner.words >> column & 1:
+        return False
+    text = margin.page.text(row)
+    return "bottom" in style(row.bottom, column).borders and len(text) < SENTENCE / 2 and not _FOOTNOTE.match(text)

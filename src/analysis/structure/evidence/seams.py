@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ..shapes import Axis
-from ..tables.bands import Band, leftmost, most, rightmost, span
-from ..tables.patch import Page, Patch
+from ..tables.bands import Band, leftmost, most, rightmost, span, stripes
+from ..tables.patch import HEAD, Page, Patch
 from .question import PROOF, SIGN, Question
 
 WIDE_GAP = 3
@@ -19,6 +19,9 @@ SCREENFUL = 25
 
 PREAMBLE_ROWS = 4
 """A few short rows above a wide header say who made the table and when. They are no part of it."""
+
+FEWEST_SERIES = 4
+"""With this many columns of figures, a row that fills only the first is no record."""
 
 
 @dataclass(slots=True)
@@ -140,6 +143,69 @@ def words_over_figures(seam: Seam) -> object:
     under = seam.below[0] if seam.gap and seam.below and seam.below[0].is_heading else row
     named = (row.words | row.periods | under.words | under.periods) & numeric & ~(1 << leftmost(above.cells))
     return named and most(seam.names, values or above.figures)
+
+
+@starts_table.evidence(SIGN)
+def closing_pairs(seam: Seam) -> object:
+    """After a gap, a wide table ends in rows of a label and one value, which its first column does not name."""
+    above, row = seam.above, seam.row
+    if not (seam.gap and row.words and row.figures and above.figures.bit_count() >= FEWEST_SERIES):
+        return False
+    first = 1 << leftmost(above.figures)
+    rows = [row, *takewhile(lambda band: band.is_caption or not band.is_heading, seam.below)]
+    if any(band.figures & ~first or band.cells.bit_count() > 2 for band in rows):
+        return False
+    dated = above.bands[0].periods.bit_count() >= FEWEST_SERIES
+    return most(above.bands[-1].figures, above.figures) and (dated or sum(b.height for b in rows if b.figures) > 1)
+
+
+@starts_table.evidence(SIGN)
+def after_the_total(seam: Seam) -> object:
+    """The last row added up all the records, and figures with no label follow after a gap: someone's check."""
+    above, page, last = seam.above, seam.page, seam.above.bands[-1]
+    if not (seam.gap and last.figures and above.labels and seam.row.figures) or seam.row.words:
+        return False
+    first = next(band for band in above.bands if band.figures)
+    return page.lists.totals(page.grid.sheet.name, last.bottom, last.figures, above.top, first.bottom)
+
+
+@starts_table.evidence(SIGN)
+def heading_follows(seam: Seam) -> object:
+    """After a gap and a caption comes a row with no label, and right under it names for the figures below."""
+    if not (seam.gap and seam.captions and seam.above.labels and seam.below):
+        return False
+    under = seam.below[0]
+    unlabelled = not (seam.row.cells | under.cells) & 1 << leftmost(seam.above.cells)
+    return unlabelled and under.top == seam.row.bottom + 1 and under.is_heading and under.words.bit_count() > 2
+
+
+@starts_table.evidence(-SIGN)
+def under_group_names(seam: Seam) -> object:
+    """The one row so far has values at even steps over the heading, such as a year for every three columns."""
+    above, row = seam.above, seam.row
+    if seam.gap or seam.captions or above.rows > 1 or not row.is_heading or above.cells & ~row.cover:
+        return False
+    steps = [b - a for (a, _), (b, _) in pairwise(stripes(above.cells))]
+    return len(steps) > len(set(steps)) == 1 and leftmost(above.cells) > leftmost(row.cells)
+
+
+@starts_table.evidence(-SIGN)
+def header_awaits_body(seam: Seam) -> object:
+    """So far there are only a few rows of names, and here are figures under them."""
+    above, row = seam.above, seam.row
+    named = above.rows <= HEAD and not above.records and above.cells.bit_count() > 2
+    return (
+        named and not row.is_heading and most(above.cover, row.figures) and most(seam.values | row.cells, above.cells)
+    )
+
+
+@starts_table.evidence(-SIGN)
+def works_on_the_table(seam: Seam) -> object:
+    """The row has a label, and its formulas read the table in their own columns, as a balance or a grand total does."""
+    above, row, page = seam.above, seam.row, seam.page
+    values = row.figures & above.figures
+    labelled = values and row.words and not seam.captions
+    return labelled and most(page.lists.derived(page.region(row.top, row.top, values), above.top), row.figures)
 
 
 @starts_table.evidence(-SIGN)

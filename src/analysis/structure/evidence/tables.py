@@ -69,3 +69,22 @@ def scratch_work(candidate: Candidate) -> object:
     slight = table.header is None or table.region.size < SMALLEST_SECOND
     dwarfed = 10 * table.region.size < main.size > len(candidate.page.grid.sheet) / 2
     return slight and dwarfed and table.region.top > main.top + 1
+
+
+@is_table.evidence(-SIGN)
+def fields_of_a_form(candidate: Candidate) -> object:
+    """Its labels end in colons and its values are of all kinds: it describes the sheet's other tables."""
+    patch, page = candidate.patch, candidate.page
+    if candidate.share > 0.5:
+        return False
+    ends = (patch.bands[0], patch.bands[len(patch.bands) // 2], patch.bands[-1])
+    return page.text(ends[0]).endswith((":", "：")) and sum(page.text(band).endswith((":", "：")) for band in ends) > 1
+
+
+@is_table.evidence(-SIGN)
+def scattered(candidate: Candidate) -> object:
+    """Its two or three rows have hardly a column in common."""
+    patch = candidate.patch
+    if patch.rows > FEWEST_PAIRS or candidate.share > 0.5:
+        return False
+    return (patch.bands[0].cover & patch.bands[-1].cells).bit_count() < 2 and patch.records < 2

@@ -42,13 +42,15 @@ def _cut(page: Page, sides: list[list[Band]], depth: int) -> Iterator[Piece]:
         for bands, core in _stacked(page, side, 0):
             piece = trim(page, bands, core)
             patch = piece.patch
+            if depth and any(band.figures for band in piece.beside):
+                yield from _cut(page, _side_by_side(page, list(piece.beside)), depth - 1)
             parts = _side_by_side(page, patch.bands) if depth and patch.bands != side else [patch.bands]
             if depth and len(parts) == 1:
                 parts = _folded(page, patch)
             if len(parts) == 1:
                 yield piece
                 continue
-            for inner, before, after in _cut(page, parts, depth - 1):
+            for inner, before, after, _ in _cut(page, parts, depth - 1):
                 before = before or _beside(piece.before, inner) if inner.top == patch.top else before
                 after = after or _beside(piece.after, inner) if inner.bottom == patch.bottom else after
                 yield Piece(inner, before, after)
@@ -82,12 +84,12 @@ def _side_by_side(page: Page, bands: list[Band]) -> list[list[Band]]:
 
 
 def _folded(page: Page, patch: Patch) -> list[list[Band]]:
-    """Tables side by side with no gutter, which show by a header that repeats from its very first name."""
+    """Tables side by side with no gutter, which show by a first name that recurs evenly along the header."""
     head, text = patch.bands[0], page.grid.text
     left, stop = leftmost(patch.cells), rightmost(patch.cells) + 1
     if head.words == patch.cover == span(left, stop - 1):
         for width in range(2, min(WIDEST_FOLD, (stop - left) // 2) + 1):
-            repeats = (text(head.top, at) == text(head.top, at - width) for at in range(left + width, stop))
+            repeats = (text(head.top, at) == text(head.top, left) for at in range(left + width, stop, width))
             if (stop - left) % width == 0 and all(repeats) and text(head.top, left) != text(head.top, left + 1):
                 return deal(patch.bands, range(left, stop, width))
     return [patch.bands]

@@ -11,16 +11,17 @@ from ..evidence.margins import Margin, is_note, is_title
 from .bands import Band, rightmost
 from .patch import HEAD, Page, Patch
 
-MOST_ASIDES = 4
-"""More columns than this are another table, and no remarks."""
+MOST_ASIDES = 8
+"""A bound on the columns that are judged keeps the time linear."""
 
 
 class Piece(NamedTuple):
-    """The rows of what may be a table, and those trimmed from above and below it."""
+    """The rows of what may be a table, and those trimmed from above, below and beside it."""
 
     patch: Patch
     before: Sequence[Band]
     after: Sequence[Band]
+    beside: Sequence[Band] = ()
 
     def region(self, page: Page) -> Region:
         """A header may be merged past the last cell. A section row merged past it says nothing."""
@@ -45,9 +46,11 @@ def trim(page: Page, bands: list[Band], core: Patch) -> Piece:
         first += 1
     inside = bands[first : last + 1]
     patch = core if inside == core.bands else Patch(inside)
+    beside = []
     if (columns := _without_asides(page, patch)) != patch.cover:
         patch = Patch(band.within(columns) for band in inside if band.cells & columns)
-    return Piece(patch, bands[:first], bands[last + 1 :])
+        beside = [band.within(~columns) for band in inside if band.cells & ~columns]
+    return Piece(patch, bands[:first], bands[last + 1 :], beside)
 
 
 def _without_asides(page: Page, patch: Patch) -> int:
@@ -59,7 +62,7 @@ def _without_asides(page: Page, patch: Patch) -> int:
         if column <= rightmost(header.cover):
             break
         filled = [band for band in patch.bands if band.cover >> column & 1]
-        if not is_aside(Edge(patch, header, filled)):
+        if not is_aside(Edge(page, patch, header, column, filled)):
             break
         columns &= (1 << column) - 1
     return columns
