@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
 
 from ...analysis.model import Model
-from ...analysis.program import Block
 from ...domains.region import union
 from ...formula import Region, ast
 from ...formula.index import RegionIndex
@@ -19,6 +19,9 @@ MOST_PARTS = 64
 
 _SHIFTS = {kind for kind in Kind if kind.endswith(("inserted", "deleted", "moved", "renamed"))}
 """What changes the meaning of an address that Excel cannot adjust, such as the text given to INDIRECT."""
+
+_ACROSS_SHEETS = ":"
+"""Stands for any 3-D reference. No name is spelt so."""
 
 
 class Outputs:
@@ -43,9 +46,9 @@ class Outputs:
         if change.kind is Kind.SETTING_CHANGED:
             return [block.region for block in self._new.program.blocks]
         if change.name:
-            return self._using(lambda node: _name_of(node) == (change.name or "").casefold())
+            return list(self._users.get(change.name.casefold(), ()))
         if change.kind is Kind.SHEET_MOVED:
-            return self._using(lambda node: isinstance(node, ast.Reference) and bool(node.prefix and node.prefix[1]))
+            return list(self._users.get(_ACROSS_SHEETS, ()))
         return list(self._computed) if change.kind in _SHIFTS else []
 
     @cached_property
@@ -53,23 +56,22 @@ class Outputs:
         program = self._new.program
         return [block.region for block in program.blocks if program.precedents(block).computed]
 
-    def _using(self, test: Callable[[ast.Node], bool]) -> list[Region]:
-        """The blocks with such a node, in their formula or in a name that it uses."""
-        program = self._new.program
-
-        def uses(block: Block) -> bool:
-            pending, seen = [block.pattern.tree] if block.pattern and block.pattern.tree else [], set()
+    @cached_property
+    def _users(self) -> dict[str | None, list[Region]]:
+        """By what `_name_of` gives, the blocks with such a node in their formula or in a name that it uses."""
+        program, users = self._new.program, defaultdict(list)
+        for block in program.blocks:
+            pending, seen, names = [block.pattern.tree] if block.pattern and block.pattern.tree else [], set(), set()
             while pending:
                 for node in ast.walk(pending.pop()):
-                    if test(node):
-                        return True
+                    names.add(_name_of(node))
                     if isinstance(node, ast.Name | ast.Call) and (node.name, node.prefix) not in seen:
                         seen.add((node.name, node.prefix))
                         if isinstance(meaning := program.resolver.name(node, block.region.sheet), ast.Node):
                             pending.append(meaning)
-            return False
-
-        return [block.region for block in program.blocks if uses(block)]
+            for name in names:
+                users[name].append(block.region)
+        return users
 
     @cached_property
     def _read(self) -> dict[str, RegionIndex]:
@@ -94,4 +96,6 @@ def _reach(model: Model, regions: Iterable[Region]) -> list[Region]:
 def _name_of(node: ast.Node) -> str | None:
     if isinstance(node, ast.Name | ast.Call):
         return node.name.casefold()
+    if isinstance(node, ast.Reference) and node.prefix and node.prefix.last_sheet:
+        return _ACROSS_SHEETS
     return node.table.casefold() if isinstance(node, ast.Structured) and node.table else None
