@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -42,6 +44,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         _prepare_streams()
+        atexit.register(gc.freeze)  # or Python frees a large analysis object by object, for a tenth of the whole time
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
@@ -51,8 +54,13 @@ class _Commands(click.Group):
             ctx.exit(PIPE_CLOSED)
         except (WorkbookError, AddressError, FormulaError) as error:
             raise BadInput(str(error)) from None
+        except RecursionError:
+            raise BadInput("the input is nested too deeply to analyse") from None
+        except MemoryError:
+            pass  # the traceback holds all that was built, so the message waits until it is let go
         except OSError as error:
             raise BadInput(f"{error.filename or 'output'}: {error.strerror or error}") from None
+        raise BadInput("out of memory: the workbook is too large for what this process may use")
 
 
 def _prepare_streams() -> None:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from .. import Analysis, analyze
+from . import progress
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -17,9 +18,6 @@ BOOK = click.Path(path_type=Path, readable=False)
 """Unchecked, because the reader names what is wrong with a file better than a usage message does."""
 
 OUTPUT = click.Path(path_type=Path, readable=False)
-
-LARGE_FILE = 2_000_000
-"""Bytes. A smaller workbook is read before a progress bar could be seen."""
 
 book_argument = click.argument("book", type=BOOK)
 
@@ -31,12 +29,9 @@ def format_option(*formats: str) -> Callable[[_Command], _Command]:
 
 
 def open_book(book: Path, **options: Any) -> Analysis:
-    """`analyze`, with a progress bar if the file is large and a person is watching."""
-    if not (sys.stderr.isatty() and book.is_file() and book.stat().st_size > LARGE_FILE):
-        return analyze(book, **options)
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Reading", total=1)
-        return analyze(book, progress=lambda share, _: bar.update(task, completed=share), **options)
+    """`analyze`. If a person is watching, progress is shown from here to the end of the command."""
+    context = click.get_current_context()
+    if progress.__name__ not in context.meta:
+        context.meta[progress.__name__] = context.with_resource(progress.shown()) if sys.stderr.isatty() else None
+    status: progress.Status | None = context.meta[progress.__name__]
+    return analyze(book, progress=status.reading if status else None, **options)
