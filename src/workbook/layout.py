@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from ..formula.region import MAX_COLUMN, Region
 from .book import DeclaredTable
@@ -19,9 +20,15 @@ def regions(root: Element, path: str, sheet: str) -> Iterator[Region]:
 
 
 def hidden_columns(root: Element) -> frozenset[int]:
-    hidden: list[int] = []
     spans = root.iterfind("{*}cols/{*}col[@hidden]")
-    for first, last in sorted((integer(span, "min"), integer(span, "max")) for span in spans if flag(span, "hidden")):
+    return _columns(frozenset((integer(span, "min"), integer(span, "max")) for span in spans if flag(span, "hidden")))
+
+
+@lru_cache(maxsize=32)
+def _columns(spans: frozenset[tuple[int, int]]) -> frozenset[int]:
+    """Hiding all that lies right of a form makes a set of a megabyte, which copies of the sheet should share."""
+    hidden: list[int] = []
+    for first, last in sorted(spans):
         hidden += range(max(first, hidden[-1] + 1 if hidden else 1), min(last, MAX_COLUMN) + 1)
     return frozenset(hidden)
 

@@ -18,6 +18,9 @@ ROW_BYTES = 32 << 20
 CELLS = 50_000_000
 """Non-empty cells, members of array formulas included: four full sheets of 12 columns, at 25 bytes a cell."""
 
+BLOCKS = 2_000_000
+"""Rectangles of one formula, and so also different formulas. Each costs some kilobytes; a large model has 12,000."""
+
 CONVERSION_SECONDS = 300
 """LibreOffice's time for one file. A full xls sheet takes it well under a minute."""
 
@@ -30,6 +33,11 @@ def check_size(what: str, size: int, limit: int) -> None:
 def check_tags(part: str, count: int) -> None:
     if count > PART_TAGS:
         raise WorkbookError(f"too large: the part {part!r} exceeds the limit of {PART_TAGS:,} tags outside its cells")
+
+
+def check_blocks(count: int) -> None:
+    if count > BLOCKS:
+        raise WorkbookError(f"too large: the workbook exceeds the limit of {BLOCKS:,} blocks of formulas")
 
 
 def check_cells(count: int) -> None:

@@ -98,12 +98,13 @@ def test_an_array_over_the_whole_grid_is_refused_before_it_is_spread():
     ("limit", "value", "options", "words"),
     [
         ("CELLS", 5, {"rows": "<row><c><v>1</v></c></row>" * 6}, "5 cells"),
+        ("BLOCKS", 1, {"rows": "<row><c><f>1</f></c><c><f>2</f></c></row>"}, "1 blocks"),
         ("ROW_BYTES", 1 << 20, {"rows": f"<row>{'<c/>' * 600_000}</row>"}, "one row or text"),
         ("ROW_BYTES", 1 << 20, {"before": "<!---->", "rows": f"<row>{'<c/>' * 600_000}</row>"}, "one row or text"),
         ("PART_BYTES", 1 << 20, {"after": " " * (2 << 20)}, "limit of 1 MiB"),
         ("PART_TAGS", 100, {"settings": "<a/>" * 100}, "100 tags"),
     ],
-    ids=["cells", "row", "respelt row", "part", "tags"],
+    ids=["cells", "blocks", "row", "respelt row", "part", "tags"],
 )
 def test_limits(monkeypatch, limit, value, options, words):
     monkeypatch.setattr(limits, limit, value)

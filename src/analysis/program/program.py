@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...formula import Region
 from ...formula.index import RegionIndex
+from ...workbook import limits
 from ...workbook.book import Workbook
 from .blocks import Block, Patterns, find_blocks
 from .precedents import Precedents, find_precedents
@@ -45,6 +46,7 @@ class Program:
         for sheet in workbook.sheets:
             blocks, self.pattern_numbers[sheet.name] = find_blocks(sheet, self.patterns)
             self.blocks += blocks
+            limits.check_blocks(len(self.blocks))
         self._precedents: dict[Block, Precedents] = {}
         self._images: dict[Block, list[tuple[Read, Region]]] = {}
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...formula.region import Region
+from .. import limits
 from ..sheet import CONSTANT, Entry, Source
 from .buffer import Ints
 from .patterns import pattern_keys
@@ -47,6 +48,7 @@ class Formulas:
         )
         texts = tags.texts(starts.take(written), ends.take(written))
         patterns = self._patterns.number(pattern_keys(texts, sheets, rows, columns, alone=types >= _ARRAY))
+        limits.check_blocks(len(self._patterns.items))
 
         # Patterns are numbered as they are met, so the first cell of a new one raises the running maximum.
         highest = np.maximum.accumulate(np.append(len(self._pointers) - 1, patterns))
