@@ -45,12 +45,13 @@ DATA = {"A1": [1, 2, 3], "B1": ["x", "'5", True]}
         ("=Nameless", ErrorValue.NAME),
         ("=D2+1", None),
         ("=RAND()", None),
+        ('=RANK("a",{1,#N/A})', None),
         ("=MAX(1,_xlfn.XLOOKUP(1,A1:A3,B1:B3))", None),
         ("=ROUND(1,1E200)", None),
         ('=REPT(REPT("ab",1000),1000)', None),
         ("=[1]Other!A1", None),
         ("=MYMACRO(1)", None),
-        ("=COUNTBLANK(A:A)", None),
+        ("=MAX(10,COUNTBLANK(A:A))", None),
     ],
 )
 def test_formula(formula, expected):

@@ -171,8 +171,8 @@ class Calculator:
         outer = self._margin, self._clipped
         self._active.append(own)
         try:
-            result = self._walk(block, own, margin=1)
-            if self._clipped and not np.array_equal(self._walk(block, own, margin=2), result):  # type: ignore[arg-type]
+            result, steps = self._walk(block, own, margin=1)
+            if self._clipped and self._walk(block, own, margin=2)[1] != steps:
                 raise Uncomputable("the result depends on the blanks past the last cell")
         except Uncomputable:
             self._failed.add(own)
@@ -181,12 +181,13 @@ class Calculator:
         self._margin, self._clipped = outer
         return self._results.setdefault(own, result)
 
-    def _walk(self, block: Block, own: Region, margin: int) -> Concrete:
+    def _walk(self, block: Block, own: Region, margin: int) -> tuple[Concrete, list[Scalar | None]]:
         assert block.pattern is not None
         if block.pattern.tree is None or self.program.workbook.precision_as_displayed:
             raise Uncomputable("the formula does not parse, or its result is rounded as displayed")
         self.reads[own], self._margin, self._clipped = [], margin, False
-        return Walk(self.program, self, own).single(block.pattern.tree, block.pattern.entry is not Entry.PLAIN)
+        walk = Walk(self.program, self, own)
+        return walk.single(block.pattern.tree, block.pattern.entry is not Entry.PLAIN), walk.steps
 
 
 def compute(

@@ -78,6 +78,8 @@ def _own_failure(call: Call) -> bool:
 
 def _other_error(call: Call) -> bool:
     errors = {value for kind, value in call.given if kind is ErrorValue}
+    if errors and not all(map(_is_numeral, call.texts(Role.NUMBER))):  # Excel coerces before it looks at a range
+        return errors != {ErrorValue.VALUE}
     row = function(call.name)
     absorbs = row is not None and any(role.absorbs or role is Role.BRANCH for role in row.parameters)
     passed = set(call.taken(*[role for role in Role if role.single and not role.absorbs])) & errors

@@ -39,6 +39,8 @@ class Walk:
         self.program, self.cells, self.own = program, cells, own
         self.library = library()
         self.scope: Mapping[str, Operand] = {}
+        self.steps: list[Scalar | None] = []
+        """Each single value that the library gave."""
         self._depth = 0
 
     def single(self, node: ast.Node, array: bool) -> Concrete:
@@ -89,7 +91,10 @@ class Walk:
 
     def _apply(self, name: str, arguments: Sequence[Concrete]) -> Concrete:
         self.cells.charge(_elements(name, arguments))
-        return self.library.apply(name, arguments)
+        result = self.library.apply(name, arguments)
+        if not isinstance(result, np.ndarray):
+            self.steps.append(result)
+        return result
 
     def _call(self, node: ast.Call, array: bool) -> Operand:
         row = function(node.name)
