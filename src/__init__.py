@@ -1,10 +1,12 @@
-"""Abstract interpretation of spreadsheets."""
+"""Abstract interpretation of spreadsheets: summaries for language models, smells, and proofs."""
 
 from .analysis.addressing import AddressError
 from .analysis.admitted import Assume, AssumptionError
 from .api import Analysis, analyze, diff
+from .domains.kit import FlowDomain, NumberDomain, StructureDomain
 from .formula import ErrorValue, FormulaError, Region, parse
-from .workbook.errors import WorkbookError
+from .lattice import Flat, Lattice, Map, Powerset, Product
+from .workbook import WorkbookError
 
 __all__ = [
     "AddressError",
@@ -12,8 +14,16 @@ __all__ = [
     "Assume",
     "AssumptionError",
     "ErrorValue",
+    "Flat",
+    "FlowDomain",
     "FormulaError",
+    "Lattice",
+    "Map",
+    "NumberDomain",
+    "Powerset",
+    "Product",
     "Region",
+    "StructureDomain",
     "WorkbookError",
     "analyze",
     "diff",
