@@ -134,6 +134,11 @@ def test_the_parts_of_a_statistical_table():
     ]
 
 
+def test_a_lone_name_over_the_only_values_is_their_header():
+    (table,) = structure({"B1": "Sales", "A2": NAMES, "B2:B11": 4}).tables
+    assert (table.region.a1, table.header.a1) == ("A1:B11", "A1:B1")
+
+
 def test_a_declared_table_keeps_its_edges_among_other_cells():
     cells = {"A1": [["Item", "In", "P", "Q"], *([name, 1, 2, 3] for name in NAMES)]}
     found = structure(cells, tables={"Stock": "A1:B11"})

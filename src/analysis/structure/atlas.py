@@ -7,6 +7,7 @@ A line is a column or row with the number of its sheet above it, and a key is a 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import Any, Final, NamedTuple
 
@@ -95,9 +96,7 @@ class Atlas:
         self.lattice = Product(TYPES, PATTERNS, *(domain.lattice for domain in domains))
         self.spans = np.array([block.spans for block in program.blocks] + [False])
         """For each block, and last for none, whether it is an array formula."""
-        marks, self._added = self._mark(domains)
-        self.codes = self._encode(marks)
-        """Equal for cells that no domain tells apart. `trait` reads one."""
+        self._marks, self._added = self._mark(domains)
         parts = pairwise(accumulate(map(len, sheets), initial=0))
         self.grids = [
             Grid(sheet, program, self.types[start:stop], self.roles[start:stop])
@@ -146,10 +145,12 @@ class Atlas:
         painted: NDArray[np.int32] = steps[:-1].cumsum(dtype=np.int32) - 1
         return painted
 
-    def _encode(self, marks: Numbers | int) -> Numbers:
+    @cached_property
+    def codes(self) -> Numbers:
+        """Equal for cells that no domain tells apart. `trait` reads one."""
         formulas = np.where(self.spans[self.owners], -1 - self.owners, self.patterns - CONSTANT).astype(np.int64)
         placeholders = ((self.roles == PLACEHOLDER) | (self.roles == SPACE)) & (formulas == 0)
-        codes: Numbers = ((formulas * len(self._added) + marks) * len(TYPE_CODES) + self.types) * 2 + placeholders
+        codes: Numbers = ((formulas * len(self._added) + self._marks) * len(TYPE_CODES) + self.types) * 2 + placeholders
         return codes
 
     def _mark(self, domains: Sequence[StructureDomain[Any]]) -> tuple[Numbers | int, list[Element]]:

@@ -158,12 +158,12 @@ def pivot_corner(margin: Margin) -> object:
 
 @is_title.evidence(-HINT)
 def heads_one_column(margin: Margin) -> object:
-    """A short text stands right on the first of several value columns."""
+    """A short text stands right on the first value column, and is no mere unit above its name."""
     row = margin.row
     return (
         not margin.gap
         and not margin.inner.is_caption
-        and margin.core.figures.bit_count() > 1
+        and (margin.core.figures.bit_count() > 1 or not margin.inner.is_heading)
         and row.is_caption
         and leftmost(row.cells) == leftmost(margin.core.figures)
         and not margin.at_left

@@ -111,12 +111,14 @@ def find_bands(atlas: Atlas, listed: Flags, chosen: Flags) -> list[list[Band]]:
     bands: list[list[Band]] = [[] for _ in atlas.grids]
     order, keys, _, _ = atlas.walks[ACROSS]
     traits = _traits(atlas, listed, chosen)[order]
-    keys, traits = keys[traits != 0], traits[traits != 0]
+    if not traits.all():
+        keys, traits = keys[traits != 0], traits[traits != 0]
     if not len(keys):
         return bands
     firsts, _ = runs(keys[1:] ^ keys[:-1] >= 1 << _LIMB)
     bits = np.uint64(1) << (keys & (1 << _LIMB) - 1).view(np.uint64)
     masks = np.stack([np.add.reduceat(bits * (traits >> at & 1), firsts) for at in range(_TRAITS)], axis=1)
+    del bits  # a hundred megabytes, on a full sheet
     rows, limbs = keys[firsts] >> ROW_BITS, (keys[firsts] & POSITION) >> _LIMB
 
     merged = _merged_cover(atlas)
