@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
+from operator import attrgetter
 
 from ..analysis.model import Model
 from ..formula import Region
@@ -17,35 +19,40 @@ def lint(model: Model, settings: Settings | None = None, *, within: Iterable[Reg
     """The findings by sheet, row, column and rule. With `within`, only those that meet these regions."""
     settings = settings or Settings()
     scope = Scope(model, within, settings.reveal)
-    found: list[tuple[Rule, Violation]] = []
-    for rule in settings.rules():
+    by_sheet: dict[str, list[Finding]] = {sheet.name: [] for sheet in model.workbook.sheets}
+    for rule, violations in sorted(_violations(scope, settings.rules()), key=lambda pair: pair[0].name):
+        for finding in _findings(scope, settings, rule, violations):
+            by_sheet[finding.region.sheet].append(finding)
+    return [finding for findings in by_sheet.values() for finding in sorted(findings, key=attrgetter("region"))]
+
+
+def _violations(scope: Scope, rules: list[Rule]) -> Iterator[tuple[Rule, list[Violation]]]:
+    """Each rule's, one for a region. A general rule keeps quiet where another of its category has given a warning."""
+    explained: defaultdict[str, set[Region]] = defaultdict(set)
+    for rule in sorted(rules, key=attrgetter("general")):
         once: dict[Region, Violation] = {}
         for violation in rule.check(scope):
             once.setdefault(violation.region, violation)
-        found += [(rule, violation) for violation in once.values() if scope.meets(violation.region)]
-    findings = [_finding(scope, settings, rule, violation) for rule, violation in _most_specific(found)]
-    tabs = {sheet.name: place for place, sheet in enumerate(model.workbook.sheets)}
-    return sorted(findings, key=lambda finding: (tabs[finding.region.sheet], finding.region, finding.rule))
+        kept = [found for found in once.values() if scope.regions is None or scope.meets(found.region)]
+        if rule.general:
+            kept = [found for found in kept if found.region not in explained[rule.category]]
+        failing = {severity for severity in (*Severity, None) if (severity or rule.severity).fails}
+        explained[rule.category].update([found.region for found in kept if found.severity in failing])
+        yield rule, kept
 
 
-def _most_specific(found: list[tuple[Rule, Violation]]) -> list[tuple[Rule, Violation]]:
-    """Without what a general rule says of the same cells as another rule of its category."""
-    explained: defaultdict[str, set[Region]] = defaultdict(set)
-    kept = []
-    for rule, violation in sorted(found, key=lambda pair: pair[0].general):
-        if not (rule.general and violation.region in explained[rule.category]):
-            kept.append((rule, violation))
-            if (violation.severity or rule.severity).fails:
-                explained[rule.category].add(violation.region)
-    return kept
+def _findings(scope: Scope, settings: Settings, rule: Rule, violations: list[Violation]) -> Iterator[Finding]:
+    name, category, usual = rule.name, Category(rule.category), rule.severity
+    summary = rule.summary().removesuffix(".") if violations else ""
+    chosen = Severity(settings.severity[name]) if name in settings.severity else None
+    for region, says, fix, severity, metric, risk, quotes in violations:
+        if scope.withholds(region) or (quotes and any(map(scope.withholds, quotes))):
+            says, fix = f": {summary[0].lower()}{summary[1:]} (details are on a hidden sheet)", None
+        else:
+            says = f" {says}"
+        message = partial(_message, scope, region, says)
+        yield Finding(name, category, chosen or severity or usual, region, message, fix, metric, risk)
 
 
-def _finding(scope: Scope, settings: Settings, rule: Rule, violation: Violation) -> Finding:
-    region, says, fix, severity, metric, risk, quotes = violation
-    if scope.withholds(region) or any(map(scope.withholds, quotes)):
-        summary = rule.summary().removesuffix(".")
-        message, fix = f"{scope.name(region)}: {summary[0].lower()}{summary[1:]} (details are on a hidden sheet)", None
-    else:
-        message = f"{scope.name(region)} {says}"
-    severity = Severity(settings.severity[rule.name]) if rule.name in settings.severity else severity or rule.severity
-    return Finding(rule.name, Category(rule.category), severity, region, message, fix, metric, risk)
+def _message(scope: Scope, region: Region, says: str) -> str:
+    return scope.name(region) + says

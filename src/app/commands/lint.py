@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,6 +73,8 @@ def command(
                 accepted = accepted.accepting(name, analysis.model, findings)
             results[str(book)] = accepted.new(name, analysis.model, findings)
             known += len(findings) - len(results[str(book)])
+        if len(books) > 1:
+            results[str(book)] = list(map(copy, results[str(book)]))  # a copy lets go of its workbook
     if accept and path:
         write_file(path, accepted.dumps(), inputs=books)
 

@@ -30,6 +30,10 @@ _COMPOUND = re.compile(r"/|%|\b(?:per|rate|rates|fx|exchange|index|factor|ratio|
 _COUNT = re.compile(r"(?:^|, )(?:qty|quantity|count|units|headcount|(?:number|no\.) of \w+)\.?$", re.IGNORECASE)
 
 
+may_name_unit = re.compile(r"""[€£$¥₹(\["]|in |[A-Z][A-Z][A-Z]""").search
+"""A quick test that every label with a currency or a measure in it passes."""
+
+
 def same_unit(a: str, b: str) -> bool:
     """Whether two names can mean one unit, as `$` and `USD` can."""
     return a == b or b in _SHARED.get(a, ()) or a in _SHARED.get(b, ())

@@ -45,37 +45,40 @@ class DoubleCounting(Rule):
         for block in scope.blocks:
             if block.pattern is None or block.spans or not adds(block.pattern):
                 continue
-            home = block.region.first
-            added = _added(program, block, home)
-            if twice := list(_subtotals(program, block, added, adds)):
-                subtotal, parts = twice[0]
-                named = [seen_from(part, home) for part in sorted(parts)[:MOST_NAMED]] + ["..."] * bool(
-                    parts[MOST_NAMED:]
-                )
+            if twice := list(_subtotals(program, block, adds)):
+                home, (subtotal, parts) = block.region, twice[0]
+                named = [seen_from(part, home) for part in sorted(parts)[:MOST_NAMED]]
+                named += ["..."] * (len(parts) > MOST_NAMED)
                 says = f"adds the subtotal {seen_from(subtotal, home)} and also its parts {', '.join(named)}"
                 fix = _without(program, block, [part for _, parts in twice for part in parts])
                 yield Violation(block.region, says, fix, quotes=(subtotal,))
 
 
 def _added(program: Program, block: Block, cell: Region) -> list[Region]:
-    return [read.over(cell) for read in program.precedents(block).reads]
+    return [image for _, image in program.images(block, cell)]
 
 
 def _subtotals(
-    program: Program, total: Block, added: list[Region], adds: Callable[[Pattern], bool]
+    program: Program, total: Block, adds: Callable[[Pattern], bool]
 ) -> Iterator[tuple[Region, list[Region]]]:
     """The sums among the cells added, all of whose parts are added too."""
-    if len(added) < 3 and all(region.size == 1 for region in added):
+    images = program.images(total)
+    if len(images) < 3 and all(rows[0] == rows[1] and columns[0] == columns[1] for (_, rows, columns, _), _ in images):
         return
-    for region in added:
-        for block in program.blocks_in(region):
-            if block.pattern is None or block is total or not adds(block.pattern) or (_skips(total) and _skips(block)):
-                continue
-            cell = (block.region.intersection(region) or region).first
+    inner = [
+        (place, block)
+        for place, (_, image) in enumerate(images)
+        for block in program.blocks_in(image)
+        if block.pattern and adds(block.pattern) and block is not total
+    ]
+    added = _added(program, total, total.region.first) if inner else []
+    for place, block in inner:
+        if common := block.region.intersection(added[place]):
+            cell = common.first
             summed = (read.over(cell) for read in program.precedents(block).reads)
             if all(any(other.contains(part) for other in added) for part in summed):
                 parts = _added(program, block, cell)
-                if sum(part.size for part in parts) > 1:
+                if sum(part.size for part in parts) > 1 and not (_skips(total) and _skips(block)):
                     yield cell, parts
 
 

@@ -45,6 +45,7 @@ from ..wording import seen_from
 LEAST_CELLS = 3
 """With fewer cells in a block or a range, one blank says too little."""
 
+_AXES = ((), (Axis.ACROSS,)), ((Axis.DOWN,), (Axis.DOWN, Axis.ACROSS))
 _STEP = {Axis.DOWN: (1, 0), Axis.ACROSS: (0, 1)}
 
 
@@ -74,9 +75,7 @@ class DriftingAnchor(Rule):
 def _axes(block: Block, least: int) -> tuple[Axis, ...]:
     """The ways in which a block was filled."""
     _, top, left, bottom, right = block.region
-    if block.spans:
-        return ()
-    return (Axis.DOWN,) * (bottom - top + 1 >= least) + (Axis.ACROSS,) * (right - left + 1 >= least)
+    return () if block.spans else _AXES[bottom - top + 1 >= least][right - left + 1 >= least]
 
 
 def _last(block: Block, axis: Axis) -> Region:
@@ -100,9 +99,10 @@ def _kind(model: Model, cell: Region) -> int | None:
 
 
 def _range_drifts(model: Model, span: Span, axis: Axis) -> bool:
-    given = axis.upright(span.region)
-    searched = span.call.name in LOOKUPS
-    if not _slides(span.read, axis) or given.height < (2 if searched else LEAST_CELLS):
+    if not _slides(span.read, axis):
+        return False
+    given, searched = axis.upright(span.region), span.call.name in LOOKUPS
+    if given.height < (2 if searched else LEAST_CELLS):
         return False
     before, first, second, beyond = (
         axis.upright(Region.cell(given.sheet, place, given.left))
@@ -127,21 +127,19 @@ def _is_total(model: Model, cell: Region, axis: Axis, span: Span) -> bool:
 
 
 def _drifting_reads(model: Model, block: Block, axis: Axis) -> Iterator[tuple[ast.Node, Read]]:
-    tree, first = block.pattern and block.pattern.tree, block.region.first
-    reads = model.program.precedents(block).reads
-    own = first.top if axis is Axis.DOWN else first.left
-    anchored = {
-        (start.number, end.number) for start, end in (_ends(read, axis) for read in reads) if start.fixed and end.fixed
-    }
-    for read in reads:
-        (start, start_fixed), (end, end_fixed) = _ends(read, axis)
-        if start_fixed or end_fixed or (start == end == 0 and (axis is Axis.ACROSS or len(reads) == 1)):
+    tree, reads = block.pattern.tree if block.pattern else None, model.program.precedents(block).reads
+    if tree is None or len(reads) < 2:
+        return  # only its other references show that one is out of step
+    down = axis is Axis.DOWN
+    own = block.region.top if down else block.region.left
+    ends = [read.rows if down else read.columns for read in reads]
+    for read, ((start, start_fixed), (end, end_fixed)) in zip(reads, ends, strict=True):
+        if start_fixed or end_fixed or (start == end == 0 and not (down and read.columns[0].at(0) > 0)):
             continue
-        if isinstance(tree, ast.Node) and (
-            (start + own, end + own) in anchored if start < end else _cell_drifts(model, block, tree, read, axis)
-        ):
+        level = (start + own, True), (end + own, True)
+        if level in ends if start < end else _cell_drifts(model, block, tree, read, axis):
             references = (node for node in ast.walk(tree) if isinstance(node, ast.Reference))
-            yield from ((node, read) for node in references if read_of(model.program, node, first.sheet) == read)
+            yield from ((node, read) for node in references if read_of(model.program, node, block.region.sheet) == read)
 
 
 def _cell_drifts(model: Model, block: Block, tree: ast.Node, read: Read, axis: Axis) -> bool:

@@ -30,10 +30,12 @@ from collections.abc import Iterator
 from functools import reduce
 
 from ...analysis.model import Model
-from ...analysis.structure import Axis
+from ...analysis.program import Read
+from ...analysis.program.reads import OWN
+from ...analysis.structure.shapes import ACROSS, DOWN
 from ...formula import Region
 from ...workbook.sheet import TEXT
-from ..evidence.breaks import Break, breaks, has_inputs, is_seed, reads_at, reads_own_line
+from ..evidence.breaks import Break, breaks, has_inputs, is_seed, reads_at
 from ..evidence.likeness import Likeness, compare, is_link
 from ..finding import Category, Severity
 from ..rule import Rule, Violation
@@ -65,20 +67,22 @@ class InconsistentFormula(Rule):
                 yield Violation(found.region, f"is {own}; {found.others()}{same}", found.usual.a1(top, left), severity)
 
     def _judge(self, model: Model, found: Break) -> Severity | None:
-        support, edge = found.before + found.after, found.edge
+        support, enclosed = found.before + found.after, found.enclosed
         strong = support >= self.end_support * found.length
-        functions = model.program.patterns.all[found.label].functions ^ found.usual.functions
-        if not found.enclosed and len(functions) > MOST_FUNCTIONS_CHANGED:
+        if (not strong and found.rivals > 1) or (found.first_line < found.last_line and not (strong and enclosed)):
             return None
-        crossing = _filled_across(model, found)
-        if (crossing and not (strong and found.enclosed)) or (not strong and found.rivals > 1):
+        pattern = model.program.patterns.all[found.label]
+        own, usual = pattern.tree, found.usual.tree
+        if own is None or usual is None or (is_link(found.usual) and not _is_steady_link(found, strong)):
             return None
-        own, usual = model.program.patterns.all[found.label].tree, found.usual.tree
-        if own is None or usual is None or model.program.blocks_in(edge)[0].spans:
+        edge = found.edge
+        block = model.program.blocks_in(edge)[0]
+        crossing = found.axis.upright(block.region).width > 1  # it is part of a block that lies the other way
+        if block.spans or (crossing and not (strong and enclosed)):
             return None
-        if is_link(found.usual) and not _is_steady_link(model, found, strong):
+        if not enclosed and len(pattern.functions ^ found.usual.functions) > MOST_FUNCTIONS_CHANGED:
             return None
-        if _is_subtotal(model, found) or (not found.enclosed and is_seed(model, found)):
+        if _is_subtotal(model.program.precedents(block).reads, found) or (not enclosed and is_seed(found)):
             return None
         sheet = model.workbook[edge.sheet]
         match compare(own, usual, sheet, edge):
@@ -91,36 +95,35 @@ class InconsistentFormula(Rule):
             case Likeness.OTHER_CELLS | Likeness.UNLIKE:
                 odd = not crossing and (
                     (found.enclosed and strong and found.rivals <= MOST_RIVALS)
-                    or (found.axis is Axis.ACROSS and _same_inputs(model, found))
+                    or (found.axis is ACROSS and _same_inputs(model, found))
                 )
             case Likeness.OTHER_SHEET:
                 odd = False
         return Severity.WARNING if odd and has_inputs(model, found) else None
 
 
-def _is_steady_link(model: Model, found: Break, strong: bool) -> bool:
+def _is_steady_link(found: Break, strong: bool) -> bool:
     """Bare references are picked one by one, and often line up by chance. Only a long run of them is a fill."""
-    if strong and found.enclosed and not reads_own_line(model, found.neighbour, found.axis):
+    if strong and found.enclosed and not found.recurs:
         return True
     return found.before + found.after >= LEAST_LINKS * found.length
 
 
-def _is_subtotal(model: Model, found: Break) -> bool:
+def _is_subtotal(reads: tuple[Read, ...], found: Break) -> bool:
     """Whether the run adds up cells of the line, which the usual formula does not."""
-    line = found.axis.upright(found.edge).left
-    regions = (found.axis.upright(read.over(found.edge)) for read in reads_at(model, found.edge))
-    inline = all(region.left == region.right == line and region.sheet == found.edge.sheet for region in regions)
-    return (
-        inline
-        and reads_own_line(model, found.edge, found.axis)
-        and not reads_own_line(model, found.neighbour, found.axis)
-    )
+    on_line, moves = (OWN[0], (found.first_line, True)), False
+    for sheet, rows, columns, _ in reads:
+        along, across = (rows, columns) if found.axis is DOWN else (columns, rows)
+        if sheet != found.sheet or across[0] not in on_line or across[1] not in on_line:
+            return False
+        moves = moves or not (along[0].fixed and along[1].fixed)
+    return moves and not found.recurs
 
 
 def _same_inputs(model: Model, found: Break) -> bool:
     """Whether both formulas would read one stretch of cells, and do different things with it."""
     edge = found.edge
-    ours, theirs = ([read.over(edge) for read in reads_at(model, cell)] for cell in (edge, found.neighbour))
+    ours, theirs = [image for _, image in reads_at(model, edge)], [read.over(edge) for read in found.reads]
     return bool(ours and theirs) and reduce(Region.hull, ours) == reduce(Region.hull, theirs)
 
 
@@ -129,15 +132,9 @@ def _takes_in_more(model: Model, found: Break) -> bool:
     ours, theirs = reads_at(model, found.edge), reads_at(model, found.neighbour)
     if len(ours) != 1 or len(theirs) != 1:
         return False
-    longer, usual = (reads[0].over(found.neighbour) for reads in (ours, theirs))
+    longer, usual = (reads[0][0].over(found.neighbour) for reads in (ours, theirs))
     if not longer.contains(usual) or longer.contains(found.neighbour) or usual.size == 1:
         return False
     sheet = model.workbook[longer.sheet]
     extra = [sheet.select(part) for part in longer.without(usual)]
     return not any(((sheet.kinds[cells] == TEXT) | (sheet.numbers[cells] != 0)).any() for cells in extra)
-
-
-def _filled_across(model: Model, found: Break) -> bool:
-    """Whether the run is part of a block of its own that lies the other way."""
-    block = model.program.blocks_in(found.edge)[0].region
-    return (block.width if found.axis is Axis.DOWN else block.height) > 1

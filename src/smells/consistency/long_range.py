@@ -22,7 +22,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...analysis.model import Model
-from ...analysis.structure import Axis
 from ...formula import Region
 from ...workbook.sheet import Sheet
 from ..evidence.headings import YEARS, end_of_first_list, is_period
@@ -41,10 +40,11 @@ class LongRange(Rule):
     def check(self, scope: Scope) -> Iterator[Violation]:
         for span in scope.shared(spans):
             given, home = span.region, span.block.region
-            first, last = span.ends(Axis.DOWN)
-            moves = first.fixed != last.fixed or (home.height > 1 and not first.fixed)
-            if span.call.name not in FUNCTIONS or given.width > 1 or moves:
+            if span.call.name not in FUNCTIONS or given.left < given.right:
                 continue
+            first, last = span.read.rows
+            if first.fixed != last.fixed or (home.height > 1 and not first.fixed):
+                continue  # a running total or a moving window
             sheet = scope.model.workbook[given.sheet]
             if _starts_on_heading(scope.model, sheet, given):
                 meant, extra = given._replace(top=given.top + 1), f"the heading {given.first.a1}"

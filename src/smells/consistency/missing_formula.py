@@ -42,5 +42,5 @@ class MissingFormula(Rule):
             fix = pattern.a1(region.top, region.left)
             verdict = "equal to" if agrees else "not equal to"
             says = f"{constants_text(scope.model, region)}, {verdict} what the formula of {teacher.a1} would give"
-            inputs = tuple(read.over(teacher) for read in reads_at(scope.model, teacher))
+            inputs = tuple(image for _, image in reads_at(scope.model, teacher))
             yield Violation(region, f"{says}: {formula_text(fix)}", fix, quotes=inputs)

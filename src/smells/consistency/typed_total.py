@@ -25,7 +25,8 @@ Costs!B5 (Total, Cost) is the constant 2445, which is the sum of B2:B4
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,9 +36,10 @@ from ...analysis.structure import Axis
 from ...formula import MAX_ROW, Region
 from ...workbook.sheet import NUMBER, TEXT, Sheet
 from ..evidence.agreement import agreeing_digits
+from ..evidence.cells import Cells, Indices, Mask
 from ..evidence.headings import says_total
-from ..evidence.lines import TYPED, Indices, Lines, Mask, Page, pages
-from ..evidence.typed import LEAST_DIGITS_BESIDE, claimed_cells, followers, overwritten
+from ..evidence.lines import TYPED, Lines, Survey
+from ..evidence.typed import LEAST_DIGITS_BESIDE, followers, overwritten
 from ..finding import Category, Severity
 from ..rule import Rule, Violation
 from ..scope import Scope
@@ -48,17 +50,21 @@ class TypedTotal(Rule):
     category = Category.CONSISTENCY
 
     def check(self, scope: Scope) -> Iterator[Violation]:
+        survey = scope.shared(Survey)
+        if not survey.sheets:
+            return
         explained = [found.region for found in scope.shared(overwritten)]
         explained += [found.region for found in scope.shared(followers)]
-        taken = claimed_cells(scope, explained)
-        for page in filter(_has_constants, scope.shared(pages)):
-            sheet, labels = page.sheet, _total_labels(page.sheet)
-            if not len(labels):
+        typed = (survey.labels == TYPED) & ~survey.cells.covered(explained)
+        wanted = typed if scope.regions is None else typed & survey.cells.covered(scope.regions)
+        is_total = cache(lambda text: says_total(text[:LONGEST_TEXT]))
+        for sheet in survey.sheets:
+            own = survey.cells.of_sheet(sheet.name)
+            if not (wanted[own].any() and len(labels := _total_labels(sheet, is_total))):
                 continue
-            free = page.labels(np.arange(len(sheet))) == TYPED
-            free[taken[sheet.name]] = False
+            free = typed[own]
             for axis in Axis:
-                for region, parts in _totals(page, axis, labels, free):
+                for region, parts in _totals(survey, sheet, axis, labels, free):
                     free[sheet.select(region)] = False
                     which = "which is" if region.size == 1 else "the first of which is"
                     says = f"{constants_text(scope.model, region)}, {which} the sum of {parts.a1}"
@@ -66,42 +72,39 @@ class TypedTotal(Rule):
                     yield Violation(region, says, f"=SUM({parts.a1})", None if live else Severity.INFO)
 
 
-def _has_constants(page: Page) -> bool:
-    sheet = page.sheet
-    return page.regions is None or any((page.labels(np.r_[sheet.select(r)]) == TYPED).any() for r in page.regions)
-
-
-def _total_labels(sheet: Sheet) -> Indices:
+def _total_labels(sheet: Sheet, is_total: Callable[[str], bool]) -> Indices:
     """The cells whose text calls something a total."""
     cells: Indices = (sheet.kinds == TEXT).nonzero()[0]
     numbers = sheet.numbers[cells].astype(np.intp)
-    totals = [number for number in set(numbers.tolist()) if says_total(sheet.strings[number][:LONGEST_TEXT])]
-    return cells[np.isin(numbers, totals)]
+    totals = [number for number in set(numbers.tolist()) if is_total(sheet.strings[number])]
+    return cells[np.isin(numbers, totals)] if totals else cells[:0]
 
 
-def _totals(page: Page, axis: Axis, labels: Indices, free: Mask) -> Iterator[tuple[Region, Region]]:
+def _totals(survey: Survey, sheet: Sheet, axis: Axis, labels: Indices, free: Mask) -> Iterator[tuple[Region, Region]]:
     """Typed totals of lists that run along an axis, each with the list of its first cell."""
-    sheet = page.sheet
     places, numbers = (sheet.rows, sheet.columns) if axis is Axis.DOWN else (sheet.columns, sheet.rows)
     labelled = np.zeros(places.max() + 1, dtype=np.bool_)
     labelled[places[labels]] = True
     candidates = free & labelled[places]
-    chosen = page.in_scope(axis)
-    lines = page.lines(axis, chosen & (np.bincount(numbers[candidates], minlength=len(chosen)) > 0))
-    if lines is None:
+    cells = survey.on_lines(sheet, axis, [(line, line) for line in set(numbers[candidates].tolist())])
+    if not len(cells):
         return
-    at, starts = _sums(lines, candidates[lines.cells])
+    lines = survey.lines(axis, cells)
+    own = lines.cells - survey.cells.of_sheet(sheet.name).start
+    at, starts = _sums(survey.cells, lines, candidates[own])
+    if not len(at):
+        return
     lists = np.zeros(len(sheet), dtype=np.int64)
-    lists[lines.cells[at]] = lines.places[starts].astype(np.int64) * MAX_ROW + lines.places[at - 1]
+    lists[own[at]] = lines.places[starts] * MAX_ROW + lines.places[at - 1]
     for region, ends in rectangles(sheet, lists, lists > 0):
         (first, last), line = divmod(ends, MAX_ROW), axis.upright(region).left
         yield region, axis.upright(Region(sheet.name, first, line, last, line))
 
 
-def _sums(lines: Lines, candidates: Mask) -> tuple[Indices, Indices]:
+def _sums(cells: Cells, lines: Lines, candidates: Mask) -> tuple[Indices, Indices]:
     """The positions that hold the sum of a list just before them, and where each list starts."""
-    numeric = lines.sheet.kinds[lines.cells] == NUMBER
-    values = np.where(numeric, lines.sheet.numbers[lines.cells], 0.0)
+    numeric = cells.kinds[lines.cells] == NUMBER
+    values = np.where(numeric, cells.numbers[lines.cells], 0.0)
     joined = np.concatenate(([False], lines.linked[:-1] & numeric[:-1]))
     touching = joined & (np.diff(lines.places, prepend=0) == 1)
     at, positions = (joined & candidates).nonzero()[0], np.arange(len(values))

@@ -48,10 +48,12 @@ class UnevenTotals(Rule):
     def check(self, scope: Scope) -> Iterator[Violation]:
         rows: defaultdict[tuple[str, Axis, int], list[Span]] = defaultdict(list)
         for span in scope.shared(spans) if scope.regions is None else spans(Scope(scope.model, _bands(scope))):
+            tree = span.block.pattern and span.block.pattern.tree
+            if span.call is not tree or span.call.name != "SUM" or len(span.call.arguments) > 1:
+                continue
             home, given = span.axis.upright(span.block.region), span.axis.upright(span.region)
-            whole = span.block.pattern and span.call is span.block.pattern.tree and len(span.call.arguments) == 1
             under = (given.sheet, given.left, given.right) == (home.sheet, home.left, home.left)
-            if whole and under and span.call.name == "SUM" and home.height == 1 and given.bottom < home.top:
+            if under and home.height == 1 and given.bottom < home.top:
                 rows[home.sheet, span.axis, home.top].append(span)
         for (_, axis, _), totals in rows.items():
             totals.sort(key=lambda span: span.block.region)

@@ -2,65 +2,101 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...analysis.model import Model
-from ...analysis.program import Block, Read
+from ...analysis.program import Read
 from ...analysis.program.blocks import runs
+from ...analysis.program.reads import sweep
 from ...analysis.structure import Axis
+from ...analysis.structure.shapes import DOWN
 from ...domains.pattern import Pattern
-from ...formula import Region
-from ...workbook.sheet import NUMBER, UNCALCULATED
+from ...formula import MAX_COLUMN, MAX_ROW, Region
+from ...workbook.sheet import NUMBER, ROW_BITS, UNCALCULATED
 from ..scope import Scope
 from ..wording import formula_text
-from .lines import Lines, pages
+from .cells import LINE_MASK, Keys
+from .lines import Lines, Survey
 
 LEAST_SUPPORT = 2
 """Cells of the usual formula for each cell that departs from it. With fewer, neither is the usual one."""
 
 
 class Break(NamedTuple):
-    region: Region
-    """The run; or several, where lines side by side break alike."""
+    """A run; or several, where lines side by side break alike. Most are dismissed by their numbers alone."""
+
+    sheet: str
     axis: Axis
+    usual: Pattern
+    reads: tuple[Read, ...]
+    """Those of the usual formula."""
     label: int
+    first_line: int
+    last_line: int
+    start: int
+    end: int
+    """The run's first and last place along its line."""
     length: int
     """The run's cells on one line."""
-    usual: Pattern
     before: int
     after: int
     """How many cells of the usual formula stand on each side."""
-    neighbour: Region
-    """The nearest cell of the usual formula on the first line."""
-    edge: Region
-    """The cell of the run that is next to `neighbour`."""
-    company: int = 1
+    beside: int
+    """The place of the nearest of those."""
+    company: int
     """On how many lines of the sheet a run of the same sort breaks some formula at this place."""
-    rivals: int = 1
+    rivals: int
     """How many runs of the same sort break this formula on this line."""
+
+    @property
+    def region(self) -> Region:
+        return self.axis.upright(Region(self.sheet, self.start, self.first_line, self.end, self.last_line))
+
+    @property
+    def neighbour(self) -> Region:
+        """The nearest cell of the usual formula on the first line."""
+        return self._cell(self.beside)
+
+    @property
+    def edge(self) -> Region:
+        """The cell of the run that is next to `neighbour`."""
+        return self._cell(self.start if self.before else self.end)
+
+    def _cell(self, place: int) -> Region:
+        row, column = (place, self.first_line) if self.axis is DOWN else (self.first_line, place)
+        return Region(self.sheet, row, column, row, column)
 
     @property
     def enclosed(self) -> bool:
         return self.before > 0 and self.after > 0
 
+    @property
+    def recurs(self) -> bool:
+        """Whether the usual formula reads other cells of its line."""
+        return _moves_along(self.reads, self.sheet, self.axis, self.first_line)
+
     def others(self) -> str:
         """Such as "the other 49,999 rows are =D2*E2", with the formula as it reads in the neighbour."""
-        lines = "rows" if self.axis is Axis.DOWN else "columns"
+        lines = "rows" if self.axis is DOWN else "columns"
         formula = formula_text(self.usual.a1(self.neighbour.top, self.neighbour.left))
         return f"the other {self.before + self.after:,} {lines} are {formula} (as in {self.neighbour.a1})"
 
 
 def breaks(scope: Scope) -> list[Break]:
-    patterns = scope.model.program.patterns.all
-    lines = [lines for page in scope.shared(pages) for lines in page.filled_lines]
-    return [found for each in lines for found in _breaks(each, patterns) if scope.meets(found.region)]
+    program, survey, found = scope.model.program, scope.shared(Survey), []
+    for lines in survey.filled_lines:
+        for tab, number, fields in _breaks(lines):
+            name, usual = survey.cells.sheets[tab].name, program.patterns.all[number]
+            reads = program.precedents(survey.examples[name, usual]).reads
+            found.append(Break._make((name, lines.axis, usual, reads, *fields)))
+    return found if scope.regions is None else [each for each in found if scope.meets(each.region)]
 
 
-def _breaks(lines: Lines, patterns: list[Pattern]) -> Iterator[Break]:
+def _breaks(lines: Lines) -> Iterable[tuple[int, int, list[int]]]:
+    """For each, its tab, the number of its usual pattern, and its fields from `label` on."""
     firsts, lasts = lines.runs
     labels, counts, linked = lines.labels[firsts], lasts - firsts + 1, lines.linked[lasts]
     filled = counts * (labels >= 0)
@@ -71,7 +107,7 @@ def _breaks(lines: Lines, patterns: list[Pattern]) -> Iterator[Break]:
     before, after = before * ~(differ & (after > before)), after * ~(differ & (after <= before))
     at = (before + after >= LEAST_SUPPORT * counts).nonzero()[0]
     if not len(at):
-        return
+        return []
     usual = np.where(before, previous, following)[at]
     neighbour = lines.places[np.where(before, firsts - 1, lasts + 1)[at]]
     first, last = firsts[at], lasts[at]
@@ -80,46 +116,52 @@ def _breaks(lines: Lines, patterns: list[Pattern]) -> Iterator[Break]:
     table = table[:, np.lexsort(table[:2])]
     steps = table[:, 1:] - table[:, :-1]
     starts, ends = runs((steps[0] != 1) | steps[1:].any(axis=0))
-    merged = np.vstack([table[0, ends], table[:, starts]]).T.tolist()
-    company: Counter[tuple[int, bool]] = Counter()
-    rivals: Counter[tuple[int, int, bool]] = Counter()
-    for right, left, top, _, label, _, number, *_ in merged:
-        company[top, label < 0] += right - left + 1
-        rivals[left, number, label < 0] += 1
-    name, upright = lines.sheet.name, lines.axis.upright
-    for right, left, top, bottom, label, length, number, earlier, later, place in merged:
-        alike = company[top, label < 0]
-        # What ends several lines at once is the next column of the table, or its row of totals.
-        if (earlier and later) or (left == right and (label >= 0 or alike == 1)):
-            region, edge = Region(name, top, left, bottom, right), top if earlier else bottom
-            cells = upright(Region.cell(name, place, left)), upright(Region.cell(name, edge, left))
-            others = alike, rivals[left, number, label < 0]
-            yield Break(upright(region), lines.axis, label, length, patterns[number], earlier, later, *cells, *others)
+    left, top, bottom, label, length, number, earlier, later, place = table[:, starts]
+    right, tab, typed = table[0, ends], left >> ROW_BITS, label < 0
+    company = _alike((tab << ROW_BITS | top) * 2 + typed, right - left + 1)
+    rivals = _alike((left * (number.max() + 1) + number) * 2 + typed, np.ones_like(left))
+    # What ends several lines at once is the next column of the table, or its row of totals.
+    kept = ((earlier > 0) & (later > 0)) | ((left == right) & (~typed | (company == 1)))
+    fields = label, left & LINE_MASK, right & LINE_MASK, top, bottom, length, earlier, later, place, company, rivals
+    return zip(tab[kept].tolist(), number[kept].tolist(), np.array(fields).T[kept].tolist(), strict=True)
 
 
-def reads_at(model: Model, cell: Region) -> tuple[Read, ...]:
-    block: Block = model.program.blocks_in(cell)[0]
-    return model.program.precedents(block).reads
+def _alike(keys: Keys, weights: Keys) -> Keys:
+    """For each key, the weight of all that are equal to it."""
+    groups = np.unique(keys, return_inverse=True)[1]
+    return np.bincount(groups, weights).astype(np.int64)[groups]
+
+
+def reads_at(model: Model, cell: Region) -> list[tuple[Read, Region]]:
+    """The reads of a formula cell, each with what it covers from there."""
+    program = model.program
+    return program.images(program.blocks_in(cell)[0], cell)
 
 
 def reads_own_line(model: Model, cell: Region, axis: Axis) -> bool:
     """Whether a formula reads other cells of its line that move with it, as a subtotal does."""
-    line = axis.upright(cell).left
-    for read in reads_at(model, cell):
-        _, _, left, _, right = axis.upright(read.over(cell))
-        ends = read.rows if axis is Axis.DOWN else read.columns
-        if read.sheet == cell.sheet and left <= line <= right and not (ends[0].fixed and ends[1].fixed):
-            return True
+    reads = model.program.precedents(model.program.blocks_in(cell)[0]).reads
+    return _moves_along(reads, cell.sheet, axis, cell.left if axis is DOWN else cell.top)
+
+
+def _moves_along(reads: tuple[Read, ...], name: str, axis: Axis, line: int) -> bool:
+    for sheet, rows, columns, _ in reads:
+        (first, last), across = (rows, columns) if axis is DOWN else (columns, rows)
+        if sheet == name and not (first.fixed and last.fixed):
+            low, high = sweep(across, line, line, MAX_ROW if across is rows else MAX_COLUMN)
+            if low <= line <= high:
+                return True
     return False
 
 
-def is_seed(model: Model, found: Break) -> bool:
+def is_seed(found: Break) -> bool:
     """Whether the usual formula starts from the run, as a running balance starts from the opening one."""
-    offset = -1 if found.after else 1
-    for read in reads_at(model, found.neighbour):
-        (first, first_fixed), (last, last_fixed) = read.rows if found.axis is Axis.DOWN else read.columns
+    offset, edge = -1 if found.after else 1, found.edge
+    neighbour = found.neighbour
+    for read in found.reads:
+        (first, first_fixed), (last, last_fixed) = read.rows if found.axis is DOWN else read.columns
         looks_back = (not first_fixed and first * offset > 0) or (not last_fixed and last * offset > 0)
-        if (looks_back and read.sheet == found.region.sheet) or read.over(found.neighbour).contains(found.edge):
+        if read.sheet == found.sheet and (looks_back or read.over(neighbour).contains(edge)):
             return True
     return False
 
@@ -128,8 +170,8 @@ def has_inputs(model: Model, found: Break) -> bool:
     """Whether the usual formula would find in the run what it finds next door: numbers for numbers, text for text."""
     edge = found.edge
     moved = filled = 0
-    for read in reads_at(model, found.neighbour):
-        theirs, ours = read.over(found.neighbour), read.over(edge)
+    for read, theirs in reads_at(model, found.neighbour):
+        ours = read.over(edge)
         if theirs == ours:
             continue
         usual, here = _holds(model, theirs), _holds(model, ours)

@@ -14,11 +14,12 @@ from ...workbook.sheet import NUMBER, TEXT, Sheet
 YEARS = range(1950, 2101)
 """Whole numbers that head a column more often than they stand first in it."""
 
-_TOTAL = re.compile(r"tota[al]|\bsum(me|ma|a)?\b|\bsomme\b|gesamt|итог|всего|[合总總小][计計]", re.IGNORECASE)
+_TOTAL = re.compile(r"tota[al]|s(?<!\ws)(?:um(?:me|ma|a)?|omme)\b|gesamt|итог|всего|合[计計]|总计|總計|小[计計]")
+"""In lower case. Each choice starts with a plain letter, which lets a search skip ahead."""
 
 
 def says_total(text: str) -> bool:
-    return _TOTAL.search(text) is not None
+    return _TOTAL.search(text.lower()) is not None
 
 
 def is_period(model: Model, sheet: Sheet, index: int) -> bool:

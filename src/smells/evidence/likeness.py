@@ -15,6 +15,8 @@ SLIP_TOKENS = 2
 LONGEST_EXPANDED = 200
 """A sum of up to this many cells is compared cell by cell, so that `A1+A2` is `SUM(A1:A2)`."""
 
+_OPEN = (ast.Coordinate(0, True),)
+
 
 class Likeness(Enum):
     SAME = auto()
@@ -47,6 +49,8 @@ def compare(own: ast.Node, usual: ast.Node, sheet: Sheet, cell: Region) -> Liken
             return Likeness.SLIP
         if len(places) == len(changes):
             return Likeness.OTHER_CELLS
+    elif abs(len(ours) - len(theirs)) > SLIP_TOKENS:
+        return Likeness.UNLIKE
     unshared = Counter(ours)
     unshared.subtract(theirs)
     close = sum(map(abs, unshared.values())) <= SLIP_TOKENS
@@ -56,9 +60,7 @@ def compare(own: ast.Node, usual: ast.Node, sheet: Sheet, cell: Region) -> Liken
 def is_link(pattern: Pattern) -> bool:
     """Whether a formula only repeats one cell or name."""
     tree = pattern.tree
-    return isinstance(
-        tree.operand if isinstance(tree, ast.Unary) and tree.operator == "+" else tree, ast.Reference | ast.Name
-    )
+    return type(tree.operand if type(tree) is ast.Unary and tree.operator == "+" else tree) in (ast.Reference, ast.Name)
 
 
 def _others(tokens: list[Hashable]) -> set[Hashable]:
@@ -68,29 +70,27 @@ def _others(tokens: list[Hashable]) -> set[Hashable]:
 
 def _place(node: ast.Reference, cell: Region) -> Region:
     """The cells meant, whatever the anchors."""
-    rows = [row.at(cell.top) for row in node.rows] or [0]
-    columns = [column.at(cell.left) for column in node.columns] or [0]
-    sheet = cell.sheet if node.prefix is None else "".join(filter(None, node.prefix))
-    return Region(sheet, rows[0], columns[0], rows[-1], columns[-1])
+    sheet, row, column, _, _ = cell
+    rows, columns = node.rows or _OPEN, node.columns or _OPEN
+    if node.prefix:
+        sheet = "".join(filter(None, node.prefix))
+    return Region(sheet, rows[0].at(row), columns[0].at(column), rows[-1].at(row), columns[-1].at(column))
 
 
 def _tokens(tree: ast.Node, cell: Region) -> list[Hashable]:
     """The tree in prefix order, without parentheses and leading plus signs."""
     tokens: list[Hashable] = []
     for node in ast.walk(tree):
-        match node:
-            case ast.Reference():
-                tokens.append(_place(node, cell))
-            case ast.Operation():
-                tokens += node.operators
-            case ast.Call():
-                tokens.append(node.name)
-            case ast.Group() | ast.Unary("+") | ast.Apply():
-                pass
-            case ast.Unary():
-                tokens.append(node.operator)
-            case _:
-                tokens.append(node)
+        if type(node) is ast.Reference:
+            tokens.append(_place(node, cell))
+        elif type(node) is ast.Operation:
+            tokens += node.operators
+        elif type(node) is ast.Call:
+            tokens.append(node.name)
+        elif type(node) is ast.Unary:
+            tokens += [node.operator] * (node.operator != "+")
+        elif type(node) not in (ast.Group, ast.Apply):
+            tokens.append(node)
     return tokens
 
 

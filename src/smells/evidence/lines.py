@@ -6,7 +6,7 @@ Blocks end at every blank, but a modeller reads across spacer rows and columns, 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 
 from ...analysis.program import Block, Program
 from ...analysis.program.blocks import runs
+from ...analysis.program.reads import OWN
 from ...analysis.structure import Axis
+from ...domains.pattern import Pattern
 from ...formula import MAX_COLUMN, MAX_ROW, Region, ast
-from ...workbook.sheet import CONSTANT, NUMBER, Entry, Sheet
+from ...workbook.sheet import CONSTANT, NUMBER, ROW_BITS, Entry, Sheet
 from ..scope import Scope
-
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from .cells import LINE_MASK, SHEET_SHIFT, Cells, Indices, Keys, Mask
 
 TYPED: Final = -1
 """The label of a typed number. `=288+80608` is one too."""
@@ -35,28 +35,19 @@ WIDEST_SPACER = 2
 LEAST_STEPS = 3
 """Cells filled with a formula that reads its own line, before it is taken for a series."""
 
-_OWN_LINE = ((0, False), (0, False))
-
 
 @dataclass(frozen=True, eq=False)
 class Lines:
     """Cells in order along an axis. A position is an index into these arrays."""
 
-    sheet: Sheet
     axis: Axis
     cells: Indices
-    """Each position's index in the sheet."""
+    """Each position's index in the workbook's `Cells`."""
+    lines: Keys
+    """The number of its column or row, with its sheet's tab number `ROW_BITS` up."""
+    places: Keys
+    """How far along the line it is."""
     labels: NDArray[np.int32]
-    crossing: Mask
-    """Whether filling a formula along the line would mean something: it reads other lines, or is a series."""
-
-    @cached_property
-    def lines(self) -> NDArray[np.int32]:
-        return (self.sheet.columns if self.axis is Axis.DOWN else self.sheet.rows)[self.cells]
-
-    @cached_property
-    def places(self) -> NDArray[np.int32]:
-        return (self.sheet.rows if self.axis is Axis.DOWN else self.sheet.columns)[self.cells]
 
     @cached_property
     def linked(self) -> Mask:
@@ -76,97 +67,108 @@ class Lines:
         return np.arange(len(firsts)).repeat(lasts - firsts + 1)
 
 
-class Page:
-    """The part of one sheet that shares a row or a column with the scope."""
+class Survey:
+    """Which formulas stand on the rows and columns that meet the scope. Ask `scope.shared(Survey)`."""
 
-    def __init__(self, scope: Scope, sheet: Sheet, blocks: list[Block]) -> None:
-        self.sheet = sheet
-        self.regions = None if scope.regions is None else [r for r in scope.regions if r.sheet == sheet.name]
-        self._program = scope.model.program
-        self._blocks = blocks
-        self._crossing = np.zeros((len(Axis), len(self._program.patterns.all) - WORDS), dtype=np.bool_)
-        self._filled: dict[Axis, set[tuple[int, int]]] = {axis: set() for axis in Axis}
+    def __init__(self, scope: Scope) -> None:
+        self.cells = scope.shared(Cells)
+        self._regions = scope.regions
+        self._program = program = scope.model.program
+        self._ways: dict[int, tuple[bool, bool]] = {}
+        """By pattern, whether it would mean something filled down, and filled across."""
         self._literal: list[int] = []
-        self._survey(self._program)
+        self._filled: defaultdict[str, tuple[set[tuple[int, int]], ...]] = defaultdict(lambda: (set(), set()))
+        """By sheet, the spans of columns and of rows along which some formula is or could be filled."""
+        self.examples: dict[tuple[str, Pattern | None], Block] = {}
+        """A block of each pattern on each sheet."""
+        data_table = Entry.DATA_TABLE
+        for block in program.blocks if scope.regions is None else dict.fromkeys(_in_line_with(program, scope.regions)):
+            name, top, left, bottom, right = block.region
+            columns, rows = self._filled[name]
+            self.examples[name, block.pattern] = block
+            if (pattern := block.pattern) and not block.spans and pattern.source.entry is not data_table:
+                down, across = self._ways.get(pattern.number) or self._learn(block, pattern)
+                if down or top < bottom:
+                    columns.add((left, right))
+                if across or left < right:
+                    rows.add((top, bottom))
 
-    def _survey(self, program: Program) -> None:
-        name = self.sheet.name
-        down, across = self._filled.values()
-        known: dict[int, tuple[bool, bool]] = {}
-        for block in self._blocks:
-            if block.pattern is None or block.pattern.entry is Entry.DATA_TABLE or block.spans:
-                continue
-            number = block.pattern.number
-            if number not in known:
-                found = program.precedents(block)
-                leaves_column = leaves_row = bool(found.unresolved)
-                for sheet, rows, columns, _ in found.reads:
-                    leaves_column |= sheet != name or (columns != _OWN_LINE and not (rows[0][1] and rows[1][1]))
-                    leaves_row |= sheet != name or (rows != _OWN_LINE and not (columns[0][1] and columns[1][1]))
-                # A step such as `=A1+1` may be filled further the way that it runs, and no other way.
-                steps = isinstance(block.pattern.tree, ast.Operation) and leaves_column != leaves_row
-                if steps and (block.region.height if leaves_row else block.region.width) >= LEAST_STEPS:
-                    leaves_column, leaves_row = (
-                        leaves_row or block.region.height > 1,
-                        leaves_column or block.region.width > 1,
-                    )
-                known[number] = leaves_column, leaves_row
-                if not (found.reads or found.unresolved or found.computed or block.pattern.functions - {"SUM"}):
-                    self._literal.append(number)
-            _, top, left, bottom, right = block.region
-            if known[number][0] or top < bottom:
-                down.add((left, right))
-            if known[number][1] or left < right:
-                across.add((top, bottom))
-        if known:
-            self._crossing[:, list(known)] = np.array(list(known.values())).T
+    def _learn(self, block: Block, pattern: Pattern) -> tuple[bool, bool]:
+        name, top, left, bottom, right = block.region
+        found = self._program.precedents(block)
+        leaves_column = leaves_row = bool(found.unresolved)
+        for sheet, rows, columns, _ in found.reads:
+            leaves_column = leaves_column or sheet != name or (columns != OWN and not (rows[0][1] and rows[1][1]))
+            leaves_row = leaves_row or sheet != name or (rows != OWN and not (columns[0][1] and columns[1][1]))
+            if leaves_column and leaves_row:
+                break
+        # A step such as `=A1+1` may be filled further the way that it runs, and no other way.
+        steps = leaves_column != leaves_row and type(pattern.tree) is ast.Operation
+        if steps and (bottom - top if leaves_row else right - left) + 1 >= LEAST_STEPS:
+            leaves_column, leaves_row = leaves_row or top < bottom, leaves_column or left < right
+        if not (found.reads or found.unresolved or found.computed or pattern.functions - {"SUM"}):
+            self._literal.append(pattern.number)
+        return self._ways.setdefault(pattern.number, (leaves_column, leaves_row))
 
-    def labels(self, cells: Indices) -> NDArray[np.int32]:
-        numbers = self._program.pattern_numbers[self.sheet.name][cells]
-        typed = np.zeros(self._crossing.shape[1], dtype=np.bool_)
-        typed[[CONSTANT, *self._literal]] = True
-        labels = np.where(typed[numbers], np.where(self.sheet.kinds[cells] == NUMBER, TYPED, WORDS), numbers)
-        return labels.astype(np.int32)
+    @property
+    def sheets(self) -> list[Sheet]:
+        """Those of the scope that have formulas."""
+        return [sheet for sheet in self.cells.sheets if sheet.name in self._filled]
 
-    def in_scope(self, axis: Axis) -> Mask:
-        """For each line number, whether the line meets the scope."""
-        extent = axis.upright(self.sheet.extent or Region.cell("", 1, 1))
-        chosen = np.full(extent.right + 1, self.regions is None)
-        for region in map(axis.upright, self.regions or ()):
-            chosen[region.left : region.right + 1] = True
-        return chosen
+    @cached_property
+    def labels(self) -> NDArray[np.int32]:
+        """For each of `cells`."""
+        labels = np.concatenate([self._program.pattern_numbers[sheet.name] for sheet in self.cells.sheets])
+        typed = self._among([CONSTANT, *self._literal], labels)
+        labels[typed] = WORDS
+        labels[typed & (self.cells.kinds == NUMBER)] = TYPED
+        return labels
 
-    def lines(self, axis: Axis, chosen: Mask) -> Lines | None:
-        """The lines with these numbers, or None if they hold nothing."""
-        sheet = self.sheet
-        cells = chosen[sheet.columns if axis is Axis.DOWN else sheet.rows].nonzero()[0] if chosen.any() else None
-        if cells is None or not len(cells):
-            return None
-        if axis is Axis.ACROSS:
-            cells = cells[sheet.rows[cells].argsort(kind="stable")]
-        labels = self.labels(cells)
-        return Lines(sheet, axis, cells, labels, self._crossing[int(axis is Axis.ACROSS)][labels])
+    def crossing(self, lines: Lines) -> Mask:
+        """Where filling the formula along its line would mean something: it reads other lines, or is a series."""
+        way = lines.axis is Axis.ACROSS
+        return self._among([number for number, ways in self._ways.items() if ways[way]], lines.labels)
+
+    def _among(self, chosen: list[int], labels: NDArray[np.int32]) -> Mask:
+        table = np.zeros(len(self._program.patterns.all) - WORDS, dtype=np.bool_)
+        table[chosen] = True
+        return table[labels]
+
+    def on_lines(self, sheet: Sheet, axis: Axis, spans: Iterable[tuple[int, int]]) -> Indices:
+        """The cells of a sheet that are on these spans of lines, and on a line that meets the scope."""
+        numbers = sheet.columns if axis is Axis.DOWN else sheet.rows
+        chosen = _spanned(numbers, spans)
+        if self._regions is not None:
+            chosen &= _spanned(numbers, [axis.upright(r)[2::2] for r in self._regions if r.sheet == sheet.name])
+        cells: Indices = chosen[numbers].nonzero()[0] + self.cells.of_sheet(sheet.name).start
+        return cells
+
+    def lines(self, axis: Axis, cells: Indices) -> Lines:
+        keys = self.cells.keys[cells]
+        if axis is Axis.DOWN:
+            return Lines(axis, cells, keys >> ROW_BITS, keys & LINE_MASK, self.labels[cells])
+        lines = keys >> SHEET_SHIFT << ROW_BITS | keys & LINE_MASK
+        order = lines.argsort(kind="stable")
+        cells = cells[order]
+        return Lines(axis, cells, lines[order], keys[order] >> ROW_BITS & LINE_MASK, self.labels[cells])
 
     @cached_property
     def filled_lines(self) -> list[Lines]:
         """For each axis, the lines of the scope along which some formula is or could be filled."""
-        found = []
-        for axis, spans in self._filled.items():
-            wanted = self.in_scope(axis)
-            chosen = np.zeros_like(wanted)
-            for first, last in spans:
-                chosen[first : last + 1] = True
-            found.append(self.lines(axis, chosen & wanted))
-        return [lines for lines in found if lines]
+        found, sheets = [], self.sheets
+        for way, axis in enumerate(Axis):
+            cells = [self.on_lines(sheet, axis, spans) for sheet in sheets if (spans := self._filled[sheet.name][way])]
+            if any(map(len, cells)):
+                found.append(self.lines(axis, np.concatenate(cells)))
+        return found
 
 
-def pages(scope: Scope) -> list[Page]:
-    """One for each sheet of the scope that has formulas."""
-    program = scope.model.program
-    blocks: defaultdict[str, list[Block]] = defaultdict(list)
-    for block in program.blocks if scope.regions is None else dict.fromkeys(_in_line_with(program, scope.regions)):
-        blocks[block.region.sheet].append(block)
-    return [Page(scope, program.workbook[name], found) for name, found in blocks.items()]
+def _spanned(numbers: NDArray[np.int32], spans: Iterable[tuple[int, int]]) -> Mask:
+    """For each line up to the last of these numbers, whether some span has it."""
+    chosen = np.zeros(numbers.max() + 1, dtype=np.bool_)
+    for first, last in spans:
+        chosen[first : last + 1] = True
+    return chosen
 
 
 def _in_line_with(program: Program, regions: list[Region]) -> Iterator[Block]:

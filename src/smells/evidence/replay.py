@@ -6,6 +6,7 @@ This is evidence for heuristics and promises nothing. Whatever is not arithmetic
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +14,9 @@ from numpy.typing import NDArray
 
 from ...domains.pattern import Pattern
 from ...formula import ast
-from ...workbook.book import Workbook
-from ...workbook.sheet import BOOLEAN, NUMBER, ROW_BITS, TEXT, Sheet
+from ...workbook.sheet import BOOLEAN, NUMBER, ROW_BITS, TEXT
+from ..scope import Scope
+from .cells import LINE_MASK, SHEET_SHIFT, Cells, Indices, Keys, Mask
 
 Numbers = NDArray[np.float64]
 
@@ -53,30 +55,26 @@ class Replayed(NamedTuple):
     """Whether the result is just one of those."""
 
 
-class _Saved(NamedTuple):
-    """A sheet's cells, and one more past the last so that every search lands on something."""
-
-    keys: NDArray[np.int64]
-    values: Numbers
-    ignored: NDArray[np.bool_]
-    """What an aggregate skips."""
-
-
 class _NotArithmetic(Exception):
     pass
 
 
 class Replayer:
-    def __init__(self, workbook: Workbook) -> None:
-        self._workbook = workbook
-        self._saved: dict[str, _Saved] = {}
+    def __init__(self, scope: Scope) -> None:
+        self._workbook = scope.model.workbook
+        self._cells = scope.shared(Cells)
+        self._long_reads = 0
         self._long_reads = 0
 
-    def __call__(self, pattern: Pattern, sheet: Sheet, keys: NDArray[np.int64]) -> Replayed | None:
+    @cached_property
+    def _saved(self) -> Numbers:
+        return np.where(self._cells.kinds == NUMBER, self._cells.numbers, np.nan)
+
+    def __call__(self, pattern: Pattern, keys: Keys) -> Replayed | None:
         """The formula at the cells with these keys. Call it with NumPy's floating-point warnings off."""
         if pattern.tree is None or not pattern.functions <= FUNCTIONS:
             return None
-        self._sheet, self._keys = sheet, keys[:, None]
+        self._keys = keys[:, None]
         self._read: list[Numbers] = []
         try:
             values = self._value(pattern.tree)
@@ -88,15 +86,15 @@ class Replayer:
         return Replayed(values, np.add.reduce(read == read, axis=1), (read == values[:, None]).any(axis=1))
 
     def _value(self, node: ast.Node) -> Any:
+        if type(node) is ast.Reference and len(node.rows) == len(node.columns) == 1:
+            values, _, found = self._gather(node)
+            return np.where(found, values, 0.0)[:, 0]
+        if type(node) is ast.Operation and node.operators[0] in _OPERATORS:
+            value = self._value(node.operands[0])
+            for operator, operand in zip(node.operators, node.operands[1:], strict=True):
+                value = _OPERATORS[operator](value, self._value(operand))
+            return value if node.operators[0] in "+-*/^" else value * 1.0
         match node:
-            case ast.Reference(rows=(_,), columns=(_,)):
-                values, _, found = self._gather(node)
-                return np.where(found, values, 0.0)[:, 0]
-            case ast.Operation(operators, operands) if operators[0] in _OPERATORS:
-                value = self._value(operands[0])
-                for operator, operand in zip(operators, operands[1:], strict=True):
-                    value = _OPERATORS[operator](value, self._value(operand))
-                return value if operators[0] in "+-*/^" else value * 1.0
             case ast.Number(number):
                 return number
             case ast.Text():
@@ -113,24 +111,22 @@ class Replayer:
             case ast.Call("IF", (test, then, otherwise)):
                 return np.where(self._value(test) != 0, self._value(then), self._value(otherwise))
             case ast.Call(name, arguments) if name in _FOLDS and arguments:
-                values, counted = (np.hstack(side) for side in zip(*map(self._items, arguments), strict=True))
+                values, counted = (
+                    np.concatenate(side, axis=1) for side in zip(*map(self._items, arguments), strict=True)
+                )
                 return _FOLDS[name](values, counted)
         raise _NotArithmetic
 
     def _items(self, node: ast.Node) -> tuple[Numbers, NDArray[np.bool_]]:
         if isinstance(node, ast.Reference):
-            values, ignored, found = self._gather(node)
-            return values, found & ~ignored
+            values, at, found = self._gather(node)
+            kinds = self._cells.kinds.take(at, mode="clip")
+            return values, found & (kinds != TEXT) & (kinds != BOOLEAN)
         return np.zeros(self._keys.shape) + np.reshape(self._value(node), (-1, 1)), self._keys > 0
 
-    def _gather(self, node: ast.Reference) -> tuple[Numbers, NDArray[np.bool_], NDArray[np.bool_]]:
-        """With a row for each place and a column for each cell read: its value, if it is text, if it exists."""
-        sheet: Sheet | None = self._sheet
-        if node.prefix:
-            sheet = (
-                None if node.prefix.book or node.prefix.last_sheet else self._workbook.sheet(node.prefix.sheet or "")
-            )
-        if sheet is None or not node.rows or not node.columns:
+    def _gather(self, node: ast.Reference) -> tuple[Numbers, Indices, Mask]:
+        """With a row for each place and a column for each cell read: its value, its index, and if it exists."""
+        if not node.rows or not node.columns:
             raise _NotArithmetic
         (top, row_fixed), (bottom, bottom_fixed) = node.rows[0], node.rows[-1]
         (left, column_fixed), (right, right_fixed) = node.columns[0], node.columns[-1]
@@ -144,20 +140,20 @@ class Replayer:
         offsets: Any = (left << ROW_BITS) + top
         if size > 1:
             offsets = ((np.arange(left, right + 1) << ROW_BITS)[:, None] + np.arange(top, bottom + 1)).ravel()
-        moving = (0 if column_fixed else -1 << ROW_BITS) | (0 if row_fixed else (1 << ROW_BITS) - 1)
-        keys = (self._keys & moving if moving != -1 else self._keys) + offsets
-        saved = self._saved.get(sheet.name) or self._saved.setdefault(sheet.name, _saved(sheet))
-        at = saved.keys.searchsorted(keys)
-        found = saved.keys[at] == keys
-        values = np.where(found, saved.values[at], np.nan)
+        moving = (0 if column_fixed else LINE_MASK << ROW_BITS) | (0 if row_fixed else LINE_MASK)
+        if node.prefix is None:
+            keys = (self._keys & (moving | -1 << SHEET_SHIFT)) + offsets
+        else:
+            keys = (self._keys & moving) + (offsets + (self._tab(node.prefix) << SHEET_SHIFT))
+        at = self._cells.keys.searchsorted(keys)
+        found = self._cells.keys.take(at, mode="clip") == keys
+        values = np.where(found, self._saved.take(at, mode="clip"), np.nan)
         if moving:
             self._read.append(values)
-        return values, saved.ignored[at], found
+        return values, at, found
 
-
-def _saved(sheet: Sheet) -> _Saved:
-    return _Saved(
-        np.append(sheet.keys, np.iinfo(np.int64).max),
-        np.append(np.where(sheet.kinds == NUMBER, sheet.numbers, np.nan), np.nan),
-        np.append((sheet.kinds == TEXT) | (sheet.kinds == BOOLEAN), False),
-    )
+    def _tab(self, prefix: ast.Prefix) -> int:
+        sheet = None if prefix.book or prefix.last_sheet else self._workbook.sheet(prefix.sheet or "")
+        if sheet is None:
+            raise _NotArithmetic
+        return self._cells.tabs[sheet.name]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,8 +36,9 @@ class Shortfall(NamedTuple):
 
 def shortfalls(scope: Scope) -> dict[Block, list[Shortfall]]:
     found: dict[Block, list[Shortfall]] = {}
+    extended = cache(partial(_extended, scope.model))
     for span in scope.shared(spans):
-        if whole := _whole_list(scope.model, span):
+        if whole := _whole_list(scope.model, span, extended):
             found.setdefault(span.block, []).append(Shortfall(span, whole))
     return found
 
@@ -67,26 +69,30 @@ def _lengthened(scope: Scope, short: list[Shortfall]) -> dict[ast.Node, Region]:
     return moved
 
 
-def _whole_list(model: Model, span: Span) -> Region | None:
+def _whole_list(model: Model, span: Span, extended: Callable[[Axis, Region, int | None], Region]) -> Region | None:
     axis = span.axis
     given, home = axis.upright(span.region), axis.upright(span.block.region)
     first, last = span.ends(axis)
-    if first.fixed != last.fixed or (home.height > 1 and not first.fixed and not span.block.spans):
+    if first.fixed != last.fixed or (home.top < home.bottom and not first.fixed and not span.block.spans):
         return None  # a running total or a moving window
-    if given.width > 1 and span.call.name not in LOOKUPS:
+    if given.left < given.right and span.call.name not in LOOKUPS:
         return None
-    line = _Line(model, model.workbook[given.sheet], axis, given.left)
     in_line = home.sheet == given.sheet and given.left == home.left and span.call.name in TOTALS
-    below = in_line and home.top > given.bottom
-    whole = _above_total(line, given, home.top) if below else _remote(line, given)
-    if whole is None or whole == given:
+    whole = extended(axis, given, home.top if in_line and home.top > given.bottom else None)
+    if whole == given:
         return None
     cell, rest = span.block.region.first, [axis.upright(part) for part in whole.without(given)]
     if any(part.overlaps(span.block.region) for part in rest):
         return None
-    if any(read.over(cell).overlaps(part) for read in reads_at(model, cell) for part in rest):
+    if any(image.overlaps(part) for _, image in reads_at(model, cell) for part in rest):
         return None
     return axis.upright(whole)
+
+
+def _extended(model: Model, axis: Axis, given: Region, total: int | None) -> Region:
+    """An upright range as it would cover its list. `total` is the place of its formula, if that is under it."""
+    line = _Line(model, model.workbook[given.sheet], axis is Axis.DOWN, given.left)
+    return (_remote(line, given) if total is None else _above_total(line, given, total)) or given
 
 
 class _Line(NamedTuple):
@@ -94,11 +100,15 @@ class _Line(NamedTuple):
 
     model: Model
     sheet: Sheet
-    axis: Axis
+    down: bool
     number: int
 
+    @property
+    def axis(self) -> Axis:
+        return Axis.DOWN if self.down else Axis.ACROSS
+
     def find(self, place: int) -> int | None:
-        return self.sheet.find(place, self.number) if self.axis is Axis.DOWN else self.sheet.find(self.number, place)
+        return self.sheet.find(place, self.number) if self.down else self.sheet.find(self.number, place)
 
     def region(self, first: int, last: int) -> Region:
         return self.axis.upright(Region(self.sheet.name, first, self.number, last, self.number))
@@ -123,12 +133,10 @@ class _Line(NamedTuple):
 
     def reach(self, member: int, start: int, most: int) -> int:
         """The last place of the list, looking from `start` over at most `most` places, without a blank."""
-        cells = np.r_[self.sheet.select(self.region(start, min(start + most - 1, MAX_ROW)))]
-        places = (self.sheet.rows if self.axis is Axis.DOWN else self.sheet.columns)[cells]
-        same = (places == np.arange(start, start + len(cells))) & (
-            self.sheet.kinds[cells] == self.sheet.kinds[cells[0]]
-        )
-        last = start + int(np.append(same, False).argmin()) - 1
+        cells = self.sheet.select(self.region(start, min(start + most - 1, MAX_ROW)))
+        places, kinds = (self.sheet.rows if self.down else self.sheet.columns)[cells], self.sheet.kinds[cells]
+        same = (places == np.arange(start, start + len(places))) & (kinds == kinds[0])
+        last: int = start + (same.tobytes() + b"\0").index(0) - 1
         return last if last == start or self.goes_on(member, last) else last - 1
 
     def last_member(self, given: Region) -> int | None:
@@ -145,9 +153,9 @@ def _above_total(line: _Line, given: Region, total: int) -> Region | None:
             last = line.reach(member, bottom + 1, min(total - bottom - 1, given.height))
             if all(line.find(place) is None for place in range(last + 1, min(total, last + 2 + WIDEST_SPACER))):
                 bottom = last
-    if line.axis is Axis.DOWN and _skips_first(line, given):
+    if line.down and _skips_first(line, given):
         top -= 1
-    return given._replace(top=top, bottom=bottom)
+    return Region(given.sheet, top, given.left, bottom, given.right)
 
 
 def _skips_first(line: _Line, given: Region) -> bool:
@@ -175,7 +183,7 @@ def _remote(line: _Line, given: Region) -> Region | None:
         return None
     if line.goes_on(member, given.top - 1) and line.goes_on(member, given.top - 2):
         return None
-    if line.axis is Axis.DOWN and end_of_first_list(line.sheet, given._replace(right=given.left)):
+    if line.down and end_of_first_list(line.sheet, given._replace(right=given.left)):
         return None  # it is too long, not too short
     most = max(1, int(given.height * MOST_LEFT_OUT))
     last = line.reach(member, given.bottom + 1, most + 1)

@@ -9,6 +9,7 @@ from ...analysis.program import Block, Program, Read
 from ...analysis.structure import Axis
 from ...formula import Region, ast, to_a1
 from ...formula.ast import Coordinate
+from ..inventory import Inventories
 from ..scope import Scope
 
 TOTALS = frozenset(("SUM", "SUBTOTAL", "AVERAGE", "MEDIAN", "MIN", "MAX", "COUNT", "COUNTA", "STDEV", "STDEV.S"))
@@ -28,33 +29,34 @@ class Span(NamedTuple):
     read: Read
     region: Region
     """What the block's first cell reads."""
-
-    @property
-    def axis(self) -> Axis:
-        """The way that the list in it runs."""
-        _, top, _, bottom, _ = self.region
-        return _SEARCH_AXIS.get(self.call.name) or (Axis.ACROSS if top == bottom else Axis.DOWN)
+    axis: Axis
+    """The way that the list in it runs."""
 
     def ends(self, axis: Axis) -> tuple[Coordinate, Coordinate]:
         return self.read.rows if axis is Axis.DOWN else self.read.columns
 
 
 def spans(scope: Scope) -> list[Span]:
-    program = scope.model.program
-    wanted = AGGREGATES | LOOKUPS
-    arguments: dict[int, list[tuple[ast.Call, ast.Reference | ast.Name]]] = {}
+    """Those of one block stand together."""
+    program, inventories = scope.model.program, scope.shared(Inventories)
+    wanted, down, across = AGGREGATES | LOOKUPS, Axis.DOWN, Axis.ACROSS
     found = []
-    for block in scope.blocks:
-        pattern = block.pattern
-        if pattern is None or pattern.tree is None or wanted.isdisjoint(pattern.functions):
-            continue
-        if pattern.number not in arguments:
-            calls = [node for node in ast.walk(pattern.tree) if type(node) is ast.Call and node.name in wanted]
-            arguments[pattern.number] = [(call, node) for call in calls for node in _ranges(call)]
-        first = block.region.first
-        for call, node in arguments[pattern.number]:
-            if (read := read_of(program, node, first.sheet)) and (region := read.over(first)).size > 1:
-                found.append(Span(block, call, node, read, region))
+    for pattern, blocks in inventories.copies:
+        sheet = blocks[0].region.sheet
+        given = [
+            (call, node, read)
+            for call in inventories[pattern].calls
+            if call.name in wanted
+            for node in _ranges(call)
+            if (read := read_of(program, node, sheet))
+        ]
+        for block in blocks if given else ():
+            first = block.region.first
+            for call, node, read in given:
+                _, top, left, bottom, right = region = read.over(first)
+                if top < bottom or left < right:
+                    axis = _SEARCH_AXIS.get(call.name) or (across if top == bottom else down)
+                    found.append(Span(block, call, node, read, region, axis))
     return found
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -15,13 +14,14 @@ from ...analysis.structure import Axis
 from ...domains.pattern import Pattern
 from ...domains.type import number_type
 from ...formula import Region, ast
-from ...workbook.sheet import NUMBER, UNCALCULATED, Sheet
+from ...workbook.sheet import NUMBER, UNCALCULATED
 from ..scope import Scope
 from .agreement import agreeing_digits
-from .breaks import Break, breaks, has_inputs, is_seed, reads_own_line
+from .breaks import Break, breaks, has_inputs, is_seed
+from .cells import SHEET_SHIFT, Indices, Keys, Mask
 from .headings import YEARS
 from .likeness import is_link
-from .lines import TYPED, WORDS, Indices, Lines, Mask, pages
+from .lines import TYPED, WORDS, Lines, Survey
 from .replay import Numbers, Replayer
 from .sums import only_adds
 
@@ -72,9 +72,9 @@ def overwritten(scope: Scope) -> list[Break]:
 def _is_overwritten(model: Model, found: Break) -> bool:
     if not found.enclosed and (found.length > 1 or found.before + found.after < END_SUPPORT):
         return False
-    if is_link(found.usual) and reads_own_line(model, found.neighbour, found.axis):
+    if is_link(found.usual) and found.recurs:
         return False  # "the same as before" is there to be typed over where the value changes
-    sheet = model.workbook[found.region.sheet]
+    sheet = model.workbook[found.sheet]
     own, beside = (sheet.find(cell.top, cell.left) or 0 for cell in (found.edge, found.neighbour))
     kind = sheet.kinds.item(own)
     formats = [model.workbook.styles[sheet.styles.item(index)] for index in (own, beside)]
@@ -84,38 +84,34 @@ def _is_overwritten(model: Model, found: Break) -> bool:
         return False
     if not found.enclosed:
         types = {number_type(style.number_format) for style in formats}
-        if len(types) > 1 or formats[0].bold != formats[1].bold or is_seed(model, found):
+        if len(types) > 1 or formats[0].bold != formats[1].bold or is_seed(found):
             return False
-    elif max(found.before, found.after) == 1 and (
-        found.company > 1 or reads_own_line(model, found.neighbour, found.axis)
-    ):
+    elif max(found.before, found.after) == 1 and (found.company > 1 or found.recurs):
         return False
     return has_inputs(model, found)
 
 
 def followers(scope: Scope) -> list[Followers]:
     """Constants that the nearest formula on their row or column would have given."""
-    replay = Replayer(scope.model.workbook)
-    patterns = scope.model.program.patterns.all
-    taken = claimed_cells(scope, [each.region for each in scope.shared(overwritten)])
+    survey, replay = scope.shared(Survey), Replayer(scope)
+    cells, patterns = survey.cells, scope.model.program.patterns.all
+    with np.errstate(all="ignore"):
+        lessons = [lesson for lines in survey.filled_lines for lesson in _lessons(survey, lines, patterns, replay)]
+    if not lessons:
+        return []
+    teachers, agreed = np.full(len(cells), -1), np.zeros(len(cells), dtype=np.bool_)
+    for pupils, taught_by, agrees in lessons:
+        fresh = ~agreed[pupils]
+        teachers[pupils[fresh]], agreed[pupils[fresh]] = taught_by[fresh], agrees[fresh]
+    teachers[cells.covered([each.region for each in scope.shared(overwritten)])] = -1
     found = []
-    for page in scope.shared(pages):
-        sheet = page.sheet
-        with np.errstate(all="ignore"):
-            lessons = [lesson for lines in page.filled_lines for lesson in _lessons(lines, patterns, replay)]
-        if not lessons:
-            continue
-        numbers = scope.model.program.pattern_numbers[sheet.name]
-        teachers, agreed = np.full(len(sheet), -1), np.zeros(len(sheet), dtype=np.bool_)
-        for cells, taught_by, agrees in lessons:
-            fresh = ~agreed[cells]
-            teachers[cells[fresh]], agreed[cells[fresh]] = taught_by[fresh], agrees[fresh]
-        teachers[taken[sheet.name]] = -1
-        for region, label in rectangles(sheet, 2 * numbers[teachers] + agreed, teachers >= 0):
-            teacher = teachers[sheet.find(region.top, region.left)]
-            cell = Region.cell(sheet.name, sheet.rows.item(teacher), sheet.columns.item(teacher))
+    for tab in sorted(set((cells.keys[teachers >= 0] >> SHEET_SHIFT).tolist())):
+        sheet = cells.sheets[tab]
+        own = cells.of_sheet(sheet.name)
+        for region, label in rectangles(sheet, 2 * survey.labels[teachers[own]] + agreed[own], teachers[own] >= 0):
+            teacher = cells.region(teachers[own].item(sheet.find(region.top, region.left) or 0))
             if _stays_on_sheet(patterns[label // 2], region):
-                found.append(Followers(region, patterns[label // 2], cell, bool(label % 2)))
+                found.append(Followers(region, patterns[label // 2], teacher, bool(label % 2)))
     return found
 
 
@@ -127,25 +123,18 @@ def _stays_on_sheet(pattern: Pattern, region: Region) -> bool:
     return all(min(node.rows[0].at(region.top), node.columns[0].at(region.left)) > 0 for node in _references(pattern))
 
 
-def claimed_cells(scope: Scope, regions: list[Region]) -> defaultdict[str, Indices]:
-    """By sheet, the indexes of the cells in these regions."""
-    parts = defaultdict(list)
-    for region in regions:
-        parts[region.sheet].append(np.r_[scope.model.workbook[region.sheet].select(region)])
-    nothing = np.zeros(0, dtype=np.intp)
-    return defaultdict(lambda: nothing, {name: np.concatenate(cells) for name, cells in parts.items()})
-
-
-def _lessons(lines: Lines, patterns: list[Pattern], replay: Replayer) -> Iterator[tuple[Indices, Indices, Mask]]:
+def _lessons(
+    survey: Survey, lines: Lines, patterns: list[Pattern], replay: Replayer
+) -> Iterator[tuple[Indices, Indices, Mask]]:
     """The cells that follow a formula, a cell with that formula for each, and whether the two agree."""
-    pupils, teachers = _pairs(lines)
+    pupils, teachers = _pairs(lines, survey.crossing(lines))
     if not len(pupils):
         return
     cells, labels = lines.cells[pupils], lines.labels[teachers]
-    typed = lines.sheet.numbers[cells]
-    values, inputs, copies = _replayed(lines.sheet, cells, labels, patterns, replay)
+    typed = survey.cells.numbers[cells]
+    values, inputs, copies = _replayed(survey.cells.keys[cells], labels, patterns, replay)
     # Years head columns, and being evenly spaced they fit any interpolation.
-    heading = _are_years(typed) & ~_are_years(lines.sheet.numbers[lines.cells[teachers]])
+    heading = _are_years(typed) & ~_are_years(survey.cells.numbers[lines.cells[teachers]])
     tried = np.isfinite(values) & (inputs > 0) & ~heading
     close = tried & (abs(typed - values) <= NEARLY * abs(typed)) & (typed != 0)
     digits = agreeing_digits(typed, values)
@@ -195,10 +184,10 @@ def _reads_straight(pattern: Pattern, axis: Axis) -> bool:
     )
 
 
-def _pairs(lines: Lines) -> tuple[Indices, Indices]:
+def _pairs(lines: Lines, crossing: Mask) -> tuple[Indices, Indices]:
     """Each typed number with the nearest formula on each side that could be filled over it."""
     typed = (lines.labels == TYPED).nonzero()[0]
-    filled = lines.crossing.nonzero()[0]
+    filled = crossing.nonzero()[0]
     if not len(typed) or not len(filled):
         return typed[:0], typed[:0]
     following = filled.searchsorted(typed)
@@ -211,14 +200,14 @@ def _pairs(lines: Lines) -> tuple[Indices, Indices]:
 
 
 def _replayed(
-    sheet: Sheet, cells: Indices, labels: NDArray[np.int32], patterns: list[Pattern], replay: Replayer
+    keys: Keys, labels: NDArray[np.int32], patterns: list[Pattern], replay: Replayer
 ) -> tuple[Numbers, Numbers, Numbers]:
     order = labels.argsort(kind="stable")
-    labels, keys = labels[order], sheet.keys[cells[order]]
+    labels, keys = labels[order], keys[order]
     starts, ends = runs(labels[1:] != labels[:-1])
-    results = np.full((3, len(cells)), np.nan)
+    results = np.full((3, len(keys)), np.nan)
     for label, start, stop in zip(labels[starts].tolist(), starts.tolist(), (ends + 1).tolist(), strict=True):
-        if replayed := replay(patterns[label], sheet, keys[start:stop]):
+        if replayed := replay(patterns[label], keys[start:stop]):
             results[0, start:stop], results[1, start:stop], results[2, start:stop] = replayed
     results[:, order] = results.copy()
     return results[0], results[1], results[2]

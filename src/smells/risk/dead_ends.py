@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from ...analysis.program import Block, Unresolved
@@ -23,6 +24,8 @@ class DeadEnd(NamedTuple):
 def dead_ends(scope: Scope) -> list[DeadEnd]:
     program, inventories = scope.model.program, scope.shared(Inventories)
     deleted = {name.name.casefold() for name in program.workbook.names if ErrorValue.REF.value in name.text}
+    # Excel writes a function that is handed to another in capitals, so `Rate` is a name and not RATE.
+    is_function = cache(lambda name: not name.isupper() and function(name.upper()))
     found = []
     for pattern, blocks in inventories.copies:
         parts = inventories[pattern]
@@ -31,8 +34,7 @@ def dead_ends(scope: Scope) -> list[DeadEnd]:
         for name in parts.names:
             if type(name) is not ast.Name:
                 continue
-            # Excel writes a function that is handed to another in capitals, so `Rate` is a name and not RATE.
-            like_function = not name.name.isupper() and function(name.name.upper())
+            like_function = is_function(name.name)
             if (like_function or name.name.casefold() in deleted) and name.name.casefold() not in parts.variables:
                 meant = program.resolver.name(name, blocks[0].region.sheet)
                 if meant is Unresolved.NO_NAME and like_function:

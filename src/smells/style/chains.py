@@ -65,8 +65,7 @@ class Chains:
         """Measure a block whose precedents are measured. False where some are not."""
         cells = block.origin(block.region)
         floor, climbing = 0.0, []
-        for read in self._program.precedents(block).reads:
-            image = read.over(cells)
+        for read, image in self._program.images(block):
             found = self._deepest.get(image)
             if found is None:
                 targets = self._program.blocks_in(image)

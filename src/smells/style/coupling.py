@@ -20,6 +20,7 @@ class Crossing(NamedTuple):
 
     block: Block
     read: Read
+    image: Region
     links: int
 
 
@@ -34,10 +35,12 @@ class Coupling:
         """By the sheet that reads and the sheet that is read."""
         for block in program.blocks:
             home = block.region.sheet
-            for read in {read[:3]: read for read in program.precedents(block).reads if read.sheet != home}.values():
-                crossing = Crossing(block, read, self.count(read, block.origin(block.region)))
-                self.outward.setdefault(block, []).append(crossing)
-                self.between[home, read.sheet].append(crossing)
+            away = {read[:3]: (read, image) for read, image in program.images(block) if read.sheet != home}
+            if away:
+                cells = block.origin(block.region)
+                self.outward[block] = [Crossing(block, *pair, self.count(pair[0], cells)) for pair in away.values()]
+                for crossing in self.outward[block]:
+                    self.between[home, crossing.read.sheet].append(crossing)
         self.links = Counter({pair: sum([one.links for one in found]) for pair, found in self.between.items()})
 
     def count(self, read: Read, cells: Region) -> int:

@@ -52,9 +52,8 @@ class MiddleMan(MeasuredRule):
         program, bare = scope.model.program, _bare_references(scope)
         passed: defaultdict[str, Counter[Block]] = defaultdict(Counter)
         for block, read in bare.items():
-            cells = block.origin(block.region)
-            for target in program.blocks_in(read.over(cells)):
-                if target in bare and (readers := read.readers(cells, target.region)):
+            for target in program.blocks_in(program.images(block)[0][1]):
+                if target in bare and (readers := read.readers(block.origin(block.region), target.region)):
                     passed[read.sheet][target] += readers.size
         for counts in passed.values():
             if (metric := counts.total()) >= self.low:

@@ -58,7 +58,7 @@ class ShotgunSurgery(MeasuredRule):
             links = sum(coupling.links[reader, name] for reader in sheets)
             if links >= self.low or len(sheets) >= self.low_sheets:
                 crossings = (crossing for reader in sheets for crossing in coupling.between[reader, name])
-                images = [read.over(block.origin(block.region)) for block, read, _ in crossings]
+                images = [crossing.image for crossing in crossings]
                 _, tops, lefts, bottoms, rights = zip(*images, strict=True)
                 hull = Region(name, min(tops), min(lefts), max(bottoms), max(rights))
                 by_sheets = grade(len(sheets), self.moderate_sheets, self.high_sheets)

@@ -59,7 +59,7 @@ def erring(scope: Scope) -> list[tuple[Block, Segment]]:
     found = []
     for block in scope.blocks:
         for cells, value in values.segments(block):
-            if (cells.sheet in showing or not value.kinds & k.PROPER) and value.reasons and block not in broken:
+            if value.reasons and (cells.sheet in showing or not value.kinds & k.PROPER) and block not in broken:
                 saved = saved_at(model, cells)
                 if isinstance(saved, ErrorValue) and value.admits(saved):
                     found.append((block, Segment(cells, value.only(k.ERROR[saved] | k.PROPER))))

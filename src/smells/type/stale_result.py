@@ -28,8 +28,8 @@ results = { B3 = 100 }
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,12 +38,13 @@ from ...analysis.abstract import AbstractValue
 from ...analysis.values import Segment
 from ...domains import kinds as k
 from ...domains.value import Value
-from ...formula import Region
-from ...workbook.sheet import BOOLEAN, CONSTANT, ERROR, ERRORS, NUMBER, ROW_BITS, TEXT, UNCALCULATED, Sheet
+from ...workbook.sheet import BOOLEAN, ERROR, ERRORS, NUMBER, ROW_BITS, TEXT, UNCALCULATED
+from ..evidence.cells import LINE_MASK, SHEET_SHIFT, Cells
 from ..finding import Category
 from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import counted, value_text
+from .saved import saved_at
 
 _ERROR_BITS = np.array([k.ERROR[error] | k.OVERFLOW * (k.ERROR[error] == k.NUM) for error in ERRORS])
 
@@ -55,30 +56,26 @@ class StaleResult(Rule):
 
     def check(self, scope: Scope) -> Iterator[Violation]:
         model, values = scope.model, scope.model.saved_values
-        segments: defaultdict[str, list[Segment]] = defaultdict(list)
         cyclic = {block for cycle in values.cycles for part in cycle.regions for block in model.program.blocks_in(part)}
-        for block in scope.blocks:
-            if block not in cyclic:
-                segments[block.region.sheet] += values.segments(block)
-        for name, found in segments.items():
-            sheet = model.workbook[name]
-            if len(stale := self._stale(sheet, found)):
-                first = stale[sheet.rows[stale].argmin()].item()
-                cell = Region.cell(name, sheet.rows.item(first), sheet.columns.item(first))
-                gives = AbstractValue(values.of(cell))
-                says = f"is saved as {value_text(sheet.value(first))}, but its formula gives {gives}"
-                more = f"; likewise {counted(len(stale) - 1, 'more cell')} on the sheet" if len(stale) > 1 else ""
-                read = tuple(
-                    image for block in model.program.blocks_in(cell) for _, image in model.program.images(block)
-                )
-                yield Violation(cell, says + more, quotes=read)
+        segments = [segment for block in scope.blocks if block not in cyclic for segment in values.segments(block)]
+        if not segments:
+            return
+        every = scope.shared(Cells)
+        stale = self._stale(every, segments)
+        for group in np.split(stale, np.diff(every.keys[stale] >> SHEET_SHIFT).nonzero()[0] + 1) if len(stale) else ():
+            cell = every.region(group.item((every.keys[group] & LINE_MASK).argmin()))
+            saved, gives = value_text(saved_at(model, cell)), AbstractValue(values.of(cell))
+            more = f"; likewise {counted(len(group) - 1, 'more cell')} on the sheet" if len(group) > 1 else ""
+            read = tuple(image for block in model.program.blocks_in(cell) for _, image in model.program.images(block))
+            yield Violation(cell, f"is saved as {saved}, but its formula gives {gives}{more}", quotes=read)
 
-    def _stale(self, sheet: Sheet, segments: list[Segment]) -> NDArray[np.intp]:
+    def _stale(self, every: Cells, segments: list[Segment]) -> NDArray[np.intp]:
         """The indexes of the cells whose saved results lie outside their segment's value."""
-        cells, owners = _owners(sheet, segments)
-        kinds, saved = sheet.kinds[cells], sheet.numbers[cells]
+        cells, owners = _owners(every, segments)
+        kinds, saved = every.kinds[cells], every.numbers[cells]
         allowed = np.array([value.kinds or k.PROPER | k.ERRORS for _, value in segments])[owners]
-        low, high = np.array([value.number[:2] if value.number else (0, 0) for _, value in segments]).T
+        bounds = chain.from_iterable([value.number[:2] if value.number else (0, 0) for _, value in segments])
+        low, high = np.fromiter(bounds, np.float64).reshape(-1, 2).T
         slack = self.tolerance * np.maximum(abs(saved), 1)
         bits = np.where(kinds == NUMBER, k.NUMBER, k.TEXT)
         bits[kinds == BOOLEAN] = np.where(saved[kinds == BOOLEAN], k.TRUE, k.FALSE)
@@ -90,8 +87,11 @@ class StaleResult(Rule):
         wrong = (beyond & (bits & k.BOOLEAN == 0)) | (bits & allowed == 0)
         if len(texts := np.flatnonzero(kinds == TEXT)):
             pairs = owners[texts] << 32 | saved[texts].astype(np.int64)
-            distinct = set(pairs.tolist())
-            refused = [p for p in distinct if not _admits(segments[p >> 32].value, sheet.strings[p & 0xFFFFFFFF])]
+            refused = []
+            for pair in set(pairs.tolist()):
+                region, value = segments[pair >> 32]
+                if not _admits(value, every.sheets[every.tabs[region.sheet]].strings[pair & 0xFFFFFFFF]):
+                    refused.append(pair)
             wrong[texts] = np.isin(pairs, refused) if refused else False
         return cells.compress(wrong)
 
@@ -103,16 +103,22 @@ def _admits(value: Value, text: str) -> bool:
     )
 
 
-def _owners(sheet: Sheet, segments: list[Segment]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The indexes of the segments' calculated cells, and which segment each is in."""
-    top, left, bottom, right = np.array([region[1:] for region, _ in segments], dtype=np.int64).reshape(-1, 4).T
-    widths = right - left + 1
-    strips = np.arange(len(segments)).repeat(widths)
-    columns = (np.arange(len(strips)) - (widths.cumsum() - widths - left)[strips]) << ROW_BITS
-    starts, ends = columns | top[strips], columns | bottom[strips]
-    order = starts.argsort()
-    cells = np.flatnonzero((sheet.formulas != CONSTANT) & (sheet.kinds != UNCALCULATED))
-    keys = sheet.keys[cells]
-    nearest = order[starts[order].searchsorted(keys, "right") - 1]
-    inside = (starts[nearest] <= keys) & (keys <= ends[nearest])
-    return cells[inside], strips[nearest[inside]]
+def _owners(every: Cells, segments: list[Segment]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The indexes of the segments' calculated cells in order, and which segment each is in."""
+    tabs = np.array([every.tabs[region.sheet] for region, _ in segments], dtype=np.int64)
+    edges = np.fromiter(chain.from_iterable([region[1:] for region, _ in segments]), np.int64)
+    top, left, bottom, right = edges.reshape(-1, 4).T
+    strips, columns = _counted_out(left, right + 1)
+    lines = tabs[strips] << SHEET_SHIFT | columns << ROW_BITS
+    order = (lines | top[strips]).argsort()
+    strips, lines = strips[order], lines[order]
+    owners, cells = _counted_out(*every.keys.searchsorted([lines | top[strips], lines | bottom[strips] + 1]))
+    calculated = every.kinds[cells] != UNCALCULATED
+    return cells[calculated], strips[owners[calculated]]
+
+
+def _counted_out(starts: NDArray[np.int64], stops: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """For every number of these ranges: which range it is in, and the number."""
+    sizes = stops - starts
+    ranges = np.arange(len(sizes)).repeat(sizes)
+    return ranges, np.arange(len(ranges)) + (stops - sizes.cumsum())[ranges]

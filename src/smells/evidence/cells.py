@@ -1,0 +1,60 @@
+"""The cells of every sheet in one set of arrays, so that many small sheets cost no more than one large one."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...formula import Region
+from ...workbook.sheet import ROW_BITS
+from ..scope import Scope
+
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Keys = NDArray[np.int64]
+
+SHEET_SHIFT = 2 * ROW_BITS
+"""A key is a sheet's own key for the cell, with the sheet's tab number this many bits up."""
+LINE_MASK = (1 << ROW_BITS) - 1
+
+
+class Cells:
+    """In tab order, and within a sheet in its own order. Ask `scope.shared(Cells)`."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.sheets = scope.model.workbook.sheets
+        self.tabs = {sheet.name: tab for tab, sheet in enumerate(self.sheets)}
+        self.starts = [0, *accumulate(map(len, self.sheets))]
+
+    def __len__(self) -> int:
+        return self.starts[-1]
+
+    @cached_property
+    def keys(self) -> Keys:
+        return np.concatenate([sheet.keys | tab << SHEET_SHIFT for tab, sheet in enumerate(self.sheets)])
+
+    @cached_property
+    def kinds(self) -> NDArray[np.uint8]:
+        return np.concatenate([sheet.kinds for sheet in self.sheets])
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        return np.concatenate([sheet.numbers for sheet in self.sheets])
+
+    def of_sheet(self, name: str) -> slice:
+        tab = self.tabs[name]
+        return slice(self.starts[tab], self.starts[tab + 1])
+
+    def covered(self, regions: list[Region]) -> Mask:
+        """For each cell, whether it is in one of these regions."""
+        found = np.zeros(len(self), dtype=np.bool_)
+        for region in regions:
+            found[self.of_sheet(region.sheet)][self.sheets[self.tabs[region.sheet]].select(region)] = True
+        return found
+
+    def region(self, index: int) -> Region:
+        key = self.keys.item(index)
+        return Region.cell(self.sheets[key >> SHEET_SHIFT].name, key & LINE_MASK, key >> ROW_BITS & LINE_MASK)
