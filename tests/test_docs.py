@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-
 from sheetlattice.app.cli import main
 
 ROOT = Path(__file__).parent.parent

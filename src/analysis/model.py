@@ -150,7 +150,7 @@ class Model:
             if source < 0:
                 return None
             extent = sheet.sources[source].extent
-            return patterns[numbers[index]].a1(*(extent[1:3] if extent and extent.size > 1 else (row, column)))
+            return patterns[int(numbers[index])].a1(*(extent[1:3] if extent and extent.size > 1 else (row, column)))
 
         return [Cell(place[1], place[2], sheet.value(place[0]), formula(*place)) for place in places]
 

@@ -81,7 +81,7 @@ class Cells(NamedTuple):
             if value.number
         ]
 
-    def count(self, kinds: int) -> Size:
+    def how_many(self, kinds: int) -> Size:
         """How many cells are of these kinds."""
         others = (k.PROPER | k.ERRORS) & ~kinds
         fewest = sum(part.fewest for part in self.parts if not part.value.kinds & others)

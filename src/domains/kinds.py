@@ -40,7 +40,7 @@ MARKS: Final = UNKNOWN | WIDENED
 CARRIED: Final = ERRORS | MARKS
 """What passes from an operand to the result."""
 
-BY_NAME: Final = {
+BY_NAME: Final[dict[str, int]] = {
     "number": NUMBER,
     "text": TEXT,
     "boolean": BOOLEAN,

@@ -59,7 +59,7 @@ class _Terminals(lark.lexer.Lexer):
     def __init__(self, _configuration: object) -> None:
         pass
 
-    def lex(self, terminals: tuple[str, ...]) -> Iterator[lark.Token]:  # type: ignore[override]
+    def lex(self, terminals: tuple[str, ...]) -> Iterator[lark.Token]:
         return (lark.Token(terminal, str(index)) for index, terminal in enumerate(terminals))
 
 
@@ -123,14 +123,26 @@ def _array(*parts: Any) -> ast.Node:
     return ast.Array(parts[1::2])
 
 
+def _postfix(operand: ast.Node, operator: str) -> ast.Node:
+    return ast.Unary(operator, operand)
+
+
+def _group(_open: str, inner: ast.Node, _close: str) -> ast.Node:
+    return ast.Group(inner)
+
+
+def _apply(function: ast.Node, _open: str, arguments: tuple[ast.Node, ...], _close: str) -> ast.Node:
+    return ast.Apply(function, arguments)
+
+
 _BUILDERS: dict[str, Callable[..., Any]] = {
     "range": _reference_operation,
     "intersection": _reference_operation,
     "prefix": ast.Unary,
-    "postfix": lambda operand, operator: ast.Unary(operator, operand),
-    "group": lambda _open, inner, _close: ast.Group(inner),
+    "postfix": _postfix,
+    "group": _group,
     "call": _call,
-    "apply": lambda function, _open, arguments, _close: ast.Apply(function, arguments),
+    "apply": _apply,
     "arguments": _arguments,
     "missing": ast.Missing,
     "array": _array,

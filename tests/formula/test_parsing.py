@@ -1,5 +1,4 @@
 import pytest
-
 from sheetlattice import FormulaError, parse
 from sheetlattice.formula import ast, to_a1, to_r1c1
 from sheetlattice.formula.printing import a1_reference, render
@@ -10,7 +9,7 @@ A1+$B$2*C$3-$D4                      |                                  | R[-4]C
 sum( a1:b2 , 1e3,.5 )                | SUM(A1:B2,1000,0.5)              | SUM(R[-4]C[-2]:R[-3]C[-1],1000,0.5)
 SUM(A:A,$B:$D,5:5,$1:$2)             |                                  | SUM(C[-2],C2:C4,R,R1:R2)
 LOG10(LOG10)                         |                                  | LOG10(R[5]C[8506])
-'Sheet1 '!A1+'It''s'!B2+'A1'!C5      |                                  | 'Sheet1 '!R[-4]C[-2]+'It''s'!R[-3]C[-1]+'A1'!RC
+'Sheet1 '!A1+'It''s'!B2+'A1'!C5      | | 'Sheet1 '!R[-4]C[-2]+'It''s'!R[-3]C[-1]+'A1'!RC
 Sheet1!C5:Sheet1!C6                  |                                  | Sheet1!RC:Sheet1!R[1]C
 C5:Sheet1!C6                         |                                  | RC:Sheet1!R[1]C
 SUM(Jan:Dec!C5,'Q 1:Q 4'!C5)         |                                  | SUM(Jan:Dec!RC,'Q 1:Q 4'!RC)

@@ -4,7 +4,6 @@ import os
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from sheetlattice import FormulaError, Region, parse
 from sheetlattice.formula import MAX_COLUMN, MAX_ROW, to_a1, to_r1c1
 from sheetlattice.formula.index import RegionIndex

@@ -1,6 +1,5 @@
 import pytest
 from books import book
-
 from sheetlattice import AddressError, Region, analyze
 from sheetlattice.analysis.graph import ANYWHERE
 from sheetlattice.analysis.program import Anchoring

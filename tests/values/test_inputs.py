@@ -3,7 +3,6 @@ import random
 
 import pytest
 from books import book
-
 from sheetlattice import Assume, AssumptionError, Region, analyze
 
 MODEL = book({"S": {"A1": 4, "A2": "x", "B1": "=10/A1", "B2": "=A2", "B3": "=A3+1"}}, names={"Count": "S!$A$1"})

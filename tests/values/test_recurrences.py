@@ -1,7 +1,6 @@
 import pytest
 from books import book
 from shapes import Formula, xlsx
-
 from sheetlattice import Region, analyze
 from sheetlattice.formula.region import column_letters
 

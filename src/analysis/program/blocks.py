@@ -25,7 +25,7 @@ class Block:
         """The A1 text of one of its cells."""
         if self.spans:
             row, column = self.region.top, self.region.left
-        return self.pattern and self.pattern.a1(row, column)
+        return self.pattern.a1(row, column) if self.pattern else None
 
     def origin(self, part: Region) -> Region:
         """The cells that the references of `part` count from."""

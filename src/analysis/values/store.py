@@ -137,7 +137,7 @@ class Store:
 
     def segments(self, block: Block, region: Region) -> list[Segment]:
         """The finished segments of a block that meet a region."""
-        segments = self.solved.get(block) or self.draft.segments.get(block, ())
+        segments = self.solved.get(block) or self.draft.segments.get(block, [])
         if len(segments) <= _SCANNED or block not in self.solved:
             _, top, left, bottom, right = region
             return [s for s in segments if (r := s[0])[1] <= bottom and r[3] >= top and r[2] <= right and r[4] >= left]

@@ -79,7 +79,7 @@ def _trim(evaluator: Evaluator, node: ast.Call) -> Operand:
         cells = evaluator.gather(option)
         sizes = (size.join(ONE) for size in cells.shape)
         results.append(_part(option if isinstance(option, Span) else cells, *sizes))
-        if not cells.count(~k.BLANK).fewest:
+        if not cells.how_many(~k.BLANK).fewest:
             results.append(v.join(_ALL_BLANK, _EMPTY))
     return one_of(results)
 

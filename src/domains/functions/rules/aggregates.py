@@ -164,7 +164,7 @@ def _mode(*arrays: Cells) -> Value | None:
 
 
 def _rank(whole: bool, _number: Interval, cells: Cells, _ascending: Value = v.FALSE) -> Value:
-    places = interval.between(1.0, float(max(cells.count(k.NUMBER).most, 1)), whole=whole)
+    places = interval.between(1.0, float(max(cells.how_many(k.NUMBER).most, 1)), whole=whole)
     absent = v.failure(k.NA, "the number may not be in the list that it is ranked in")
     return any_of(v.number(places), absent, cells.value.only(k.ERRORS))
 
@@ -175,8 +175,8 @@ rule("RANK.AVG")(partial(_rank, False))
 
 def count(kinds: int, directly: int, *ranges: Cells) -> Value:
     """How many cells are of some kinds. A value that is given directly may also count if it is of others."""
-    fewest = sum([cells.count(kinds).fewest for cells in ranges])
-    return wholes(fewest, sum([cells.count(kinds | directly * may_be_single(cells)).most for cells in ranges]))
+    fewest = sum([cells.how_many(kinds).fewest for cells in ranges])
+    return wholes(fewest, sum([cells.how_many(kinds | directly * may_be_single(cells)).most for cells in ranges]))
 
 
 def _counting_all(name: str, *ranges: Cells) -> Value:

@@ -181,5 +181,5 @@ def _working_day(start: Interval, days: Interval, holidays: Cells | None = None)
     """Each working day, and each holiday, moves the date by at most three days."""
     if not (_are_dates(start) and _plain(holidays)) or days.magnitude > LAST_DAY:
         return None
-    reach = 3 * (math.ceil(days.magnitude) + (holidays.count(k.NUMBER).most if holidays else 0))
+    reach = 3 * (math.ceil(days.magnitude) + (holidays.how_many(k.NUMBER).most if holidays else 0))
     return _serials(math.floor(start.low) - reach * (days.low < 0), math.ceil(start.high) + reach * (days.high > 0))
