@@ -84,6 +84,7 @@ class Atlas:
         self.numbers = {sheet.name: at for at, sheet in enumerate(sheets)}
         self.walks = _walks(sheets)
         self.styles = np.concatenate([sheet.styles for sheet in sheets])
+        self.styles = self.styles.astype(np.min_scalar_type(len(program.workbook.styles)))
         self.patterns = np.concatenate([program.pattern_numbers[sheet.name] for sheet in sheets])
         self.types = cell_types(program.workbook, self.styles, inferred)
         """For each cell, an index into `TYPE_CODES`."""
@@ -148,7 +149,9 @@ class Atlas:
     @cached_property
     def codes(self) -> Numbers:
         """Equal for cells that no domain tells apart. `trait` reads one."""
-        formulas = np.where(self.spans[self.owners], -1 - self.owners, self.patterns - CONSTANT).astype(np.int64)
+        most = max(len(self.program.blocks), len(self.program.patterns.all)) + 1
+        narrow = np.min_scalar_type(-2 * (most + 1) * len(self._added) * len(TYPE_CODES))
+        formulas = np.where(self.spans[self.owners], -1 - self.owners, self.patterns - CONSTANT).astype(narrow)
         placeholders = ((self.roles == PLACEHOLDER) | (self.roles == SPACE)) & (formulas == 0)
         codes: Numbers = ((formulas * len(self._added) + self._marks) * len(TYPE_CODES) + self.types) * 2 + placeholders
         return codes

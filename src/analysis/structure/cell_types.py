@@ -20,7 +20,7 @@ _CODE_OF_KIND = np.array([TYPE_CODES.index(_OF_KIND[kind]) for kind in sorted(_O
 
 
 def cell_types(
-    workbook: Workbook, styles: NDArray[np.int32], inferred: Callable[[Sheet], Iterable[tuple[Region, Type]]]
+    workbook: Workbook, styles: NDArray[np.integer], inferred: Callable[[Sheet], Iterable[tuple[Region, Type]]]
 ) -> NDArray[np.uint8]:
     """For each cell an index into `TYPE_CODES`. `inferred` speaks for the formulas that have no saved result."""
     codes = _CODE_OF_KIND.take(np.concatenate([sheet.kinds for sheet in workbook.sheets]))

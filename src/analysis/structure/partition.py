@@ -119,7 +119,7 @@ def _lines(
     if not lists.by_type:
         listed = lists.listed[order]
         together &= listed[1:] & listed[:-1]
-    first, last = runs(~(together & touching) | (codes[1:] != codes[:-1]))
+    first, last = runs((~(together & touching) | (codes[1:] != codes[:-1])) & (chosen[1:] | chosen[:-1]))
     kept = chosen[first]
     first, last = first[kept], last[kept]
     opens, closes = runs(~together[first[1:] - 1])
