@@ -20,12 +20,12 @@ Costs!B6 (Total, Cost) adds the subtotal B4 and also its parts B2:B3
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, reduce
+from functools import cache
 
 from ...analysis.program import Anchoring, Block, Program
 from ...domains.pattern import Pattern
 from ...formula import Region
-from ..evidence.sums import only_adds
+from ..evidence.sums import only_adds, remainder
 from ..finding import Category
 from ..rule import Rule, Violation
 from ..scope import Scope
@@ -93,6 +93,5 @@ def _without(program: Program, block: Block, parts: list[Region]) -> str | None:
         return None
     if any((read.sheet, read.anchoring) != plain for read in program.precedents(block).reads):
         return None
-    added = _added(program, block, block.region.first)
-    left = reduce(lambda kept, part: [rest for region in kept for rest in region.without(part)], parts, added)
+    left = remainder(_added(program, block, block.region.first), parts)
     return f"=SUM({','.join(region.a1 for region in sorted(left))})" if 0 < len(left) <= MOST_ARGUMENTS else None

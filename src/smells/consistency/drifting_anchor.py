@@ -3,10 +3,10 @@
 The first cell is right, which is the one that gets checked. Further on, a lookup table or the range of a total has
 slid off its data, or a rate has slid onto blank cells.
 
-A range drifts if it covers its list to the end in the first cell, and then moves along that list, or if it
-starts level with an anchored range. A single cell drifts if the first formula finds a parameter or a heading there
-and the others do not, though their other inputs are there. Moving windows, and searches of the rows below the
-formula's own, are left alone.
+A range drifts if it covers its list to the end in the first cell and then moves along that list, if it starts level
+with an anchored range, or if it starts as the header of one. A single cell drifts if the first formula divides by the
+total of its list there, or finds a parameter or a heading there and the others do not, though their other inputs are
+there. Moving windows, and searches of the rows below the formula's own, are left alone.
 
 ## Example
 
@@ -35,7 +35,7 @@ from ...analysis.structure import Axis
 from ...formula import Region, ast
 from ...formula.ast import Coordinate
 from ...workbook.sheet import NUMBER, TEXT, UNCALCULATED
-from ..evidence.breaks import reads_own_line
+from ..evidence.breaks import reads_at, reads_own_line
 from ..evidence.spans import LOOKUPS, Span, read_of, spans, with_nodes
 from ..finding import Category
 from ..rule import Rule, Violation
@@ -134,12 +134,29 @@ def _drifting_reads(model: Model, block: Block, axis: Axis) -> Iterator[tuple[as
     own = block.region.top if down else block.region.left
     ends = [read.rows if down else read.columns for read in reads]
     for read, ((start, start_fixed), (end, end_fixed)) in zip(reads, ends, strict=True):
-        if start_fixed or end_fixed or (start == end == 0 and not (down and read.columns[0].at(0) > 0)):
+        if start_fixed or end_fixed or (start == end == 0 and not (down and read.columns[1].number > 0)):
             continue
-        level = (start + own, True), (end + own, True)
-        if level in ends if start < end else _cell_drifts(model, block, tree, read, axis):
+        across = read.columns if down else read.rows
+        if start < end:
+            drifts = ((start + own, True), (end + own, True)) in ends
+        elif across[0] != across[1]:
+            drifts = down and any(_heads(read, start + own, other) for other in reads)
+        else:
+            drifts = _cell_drifts(model, block, tree, read, axis)
+        if drifts:
             references = (node for node in ast.walk(tree) if isinstance(node, ast.Reference))
-            yield from ((node, read) for node in references if read_of(model.program, node, block.region.sheet) == read)
+            yield from ((node, read) for node in references if _means(model, block, node, read))
+
+
+def _means(model: Model, block: Block, node: ast.Node, read: Read) -> bool:
+    return read_of(model.program, node, block.region.sheet) == read._replace(certain=True)
+
+
+def _heads(read: Read, row: int, table: Read) -> bool:
+    """Whether a range that starts out on this row is the header of an anchored table."""
+    (top, top_fixed), (bottom, bottom_fixed) = table.rows
+    anchored = top_fixed and bottom_fixed and top < bottom
+    return anchored and top == row + 1 and (table.sheet, table.columns) == (read.sheet, read.columns)
 
 
 def _cell_drifts(model: Model, block: Block, tree: ast.Node, read: Read, axis: Axis) -> bool:
@@ -147,17 +164,17 @@ def _cell_drifts(model: Model, block: Block, tree: ast.Node, read: Read, axis: A
     first, last = block.region.first, _last(block, axis)
     start = read.over(first)
     kind = _kind(model, start)
+    if kind == NUMBER and _is_share(model, block, tree, read, axis):
+        return True
     if kind is None or kind == _kind(model, start.shifted(*_STEP[axis])) == _kind(model, read.over(last)):
         return False
     swept = read.over(first.hull(last))
     others = [other for other in model.program.precedents(block).reads if other != read and _slides(other, axis)]
-    if (
-        start.size > 1
-        or swept.overlaps(block.region)
-        or any(swept.overlaps(other.over(first.hull(last))) and kind == TEXT for other in others)
+    if swept.overlaps(block.region) or any(
+        swept.overlaps(other.over(first.hull(last))) and kind == TEXT for other in others
     ):
         return False  # a recurrence, or a comparison with the row above
-    factor = kind == NUMBER and any(read_of(model.program, node, first.sheet) == read for node in _factors(tree))
+    factor = kind == NUMBER and any(_means(model, block, node, read) for node in _factors(tree))
     if axis.upright(start).top == axis.upright(first).top:
         if not (factor and start.left > first.left and _kind(model, start.shifted(0, -1)) in (TEXT, None)):
             return False  # the first of a sparse list beside the formulas
@@ -169,6 +186,18 @@ def _cell_drifts(model: Model, block: Block, tree: ast.Node, read: Read, axis: A
     kinds = sheet.kinds[sheet.select(swept)]
     alike = ((kinds == TEXT) == (kind == TEXT)).sum()
     return bool(2 * alike <= swept.size if factor else alike == 1)
+
+
+def _is_share(model: Model, block: Block, tree: ast.Node, read: Read, axis: Axis) -> bool:
+    """Whether the first formula divides by the total of the list that the block's formulas run along."""
+    if type(tree) is not ast.Operation or tree.operators[0] != "/" or not _means(model, block, tree.operands[1], read):
+        return False
+    first = block.region.first
+    start, items = read.over(first), read_of(model.program, tree.operands[0], first.sheet)
+    if items is None or not _slides(items, axis) or not model.program.blocks_in(start):
+        return False
+    listed = items.over(first.hull(_last(block, axis)))
+    return any(image.contains(listed) for _, image in reads_at(model, start))
 
 
 def _factors(tree: ast.Node) -> Iterator[ast.Node]:

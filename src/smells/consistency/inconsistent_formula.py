@@ -3,9 +3,12 @@
 A row or column that was filled with one formula has a few cells with another. Either they were edited and the rest
 were not, or a reference slipped.
 
-Inside the block any other formula counts, except a subtotal. At its end the formula must be nearly the usual one,
-and not what the block starts from. A formula that differs only in the sheet that it reads is no alarm. One that is
-spelled differently and calculates the same, such as `A2+B2` among `SUM(A3:B3)`, is reported as info.
+Inside the block any other formula counts, except a subtotal; and a subtotal too, if it has taken the place of an
+item's formula. At the block's end the formula must be nearly the usual one, and not what the block starts from.
+Where subtotals cut a block into pieces, the pieces on one row or column count together.
+
+A formula that differs only in the sheet that it reads is no alarm. One that is spelled differently and calculates the
+same, such as `A2+B2` among `SUM(A3:B3)`, is reported as info, unless it agrees only while some cell stays blank.
 
 ## Example
 
@@ -37,6 +40,7 @@ from ...formula import Region
 from ...workbook.sheet import TEXT
 from ..evidence.breaks import Break, breaks, has_inputs, is_seed, reads_at
 from ..evidence.likeness import Likeness, compare, is_link
+from ..evidence.sums import only_adds, remainder
 from ..finding import Category, Severity
 from ..rule import Rule, Violation
 from ..scope import Scope
@@ -69,7 +73,9 @@ class InconsistentFormula(Rule):
     def _judge(self, model: Model, found: Break) -> Severity | None:
         support, enclosed = found.before + found.after, found.enclosed
         strong = support >= self.end_support * found.length
-        if (not strong and found.rivals > 1) or (found.first_line < found.last_line and not (strong and enclosed)):
+        if (not strong and found.rivals > 1 and found.support < self.end_support * found.length) or (
+            found.first_line < found.last_line and not (strong and enclosed)
+        ):
             return None
         pattern = model.program.patterns.all[found.label]
         own, usual = pattern.tree, found.usual.tree
@@ -82,12 +88,14 @@ class InconsistentFormula(Rule):
             return None
         if not enclosed and len(pattern.functions ^ found.usual.functions) > MOST_FUNCTIONS_CHANGED:
             return None
-        if _is_subtotal(model.program.precedents(block).reads, found) or (not enclosed and is_seed(found)):
+        if _is_subtotal(model.program.precedents(block).reads, found):
+            return Severity.WARNING if strong and enclosed and only_adds(pattern) and _is_item(model, found) else None
+        if not enclosed and is_seed(found):
             return None
         sheet = model.workbook[edge.sheet]
         match compare(own, usual, sheet, edge):
             case Likeness.SAME:
-                return Severity.INFO
+                return Severity.WARNING if _differs_in_blanks(model, found) else Severity.INFO
             case Likeness.SLIP:
                 odd = not _takes_in_more(model, found)
             case Likeness.OTHER_LITERAL:
@@ -120,11 +128,35 @@ def _is_subtotal(reads: tuple[Read, ...], found: Break) -> bool:
     return moves and not found.recurs
 
 
+def _is_item(model: Model, found: Break) -> bool:
+    """Whether the usual formula would read typed numbers there, as on the line of an item and not of a subtotal."""
+    edge, neighbour = found.edge, found.neighbour
+    inputs = [image for read in found.reads if (image := read.over(edge)) != read.over(neighbour)]
+    if not inputs or any(map(model.program.blocks_in, inputs)):
+        return False
+    return all(isinstance(model.workbook[each.sheet].value_at(each.bottom, each.right), float) for each in inputs)
+
+
 def _same_inputs(model: Model, found: Break) -> bool:
     """Whether both formulas would read one stretch of cells, and do different things with it."""
     edge = found.edge
     ours, theirs = [image for _, image in reads_at(model, edge)], [read.over(edge) for read in found.reads]
     return bool(ours and theirs) and reduce(Region.hull, ours) == reduce(Region.hull, theirs)
+
+
+def _differs_in_blanks(model: Model, found: Break) -> bool:
+    """Whether it names a blank cell that the usual formula does not, or omits one that is filled in next door."""
+    edge, neighbour = found.edge, found.neighbour
+    ours, theirs = [image for _, image in reads_at(model, edge)], [read.over(edge) for read in found.reads]
+    if any(cell.size == 1 and not any(image.contains(cell) for image in theirs) for cell in ours):
+        return True
+    for read, image in zip(found.reads, theirs, strict=True) if found.enclosed else ():
+        sheet, beside = model.workbook[image.sheet], read.over(neighbour)
+        for omitted in remainder([image], ours):
+            cells = sheet.select(omitted.shifted(beside.top - image.top, beside.left - image.left))
+            if (sheet.kinds[cells] != TEXT).any():
+                return True
+    return False
 
 
 def _takes_in_more(model: Model, found: Break) -> bool:

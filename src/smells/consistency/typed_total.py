@@ -3,8 +3,9 @@
 The number is the sum of the list above it, or to its left, and its label calls it a total, but it is a constant. It
 will not follow the list.
 
-It is a warning if the list holds formulas, so that it can change unseen, and info if it is all typed. Sheets with no
-formula at all are taken for exported data, and are not checked.
+It is a warning if the list holds formulas, so that it can change unseen, or if another total of the same rows or
+columns is a formula, so that a reader will take this for one. Otherwise it is info. Sheets with no formula at all are
+taken for exported data, and are not checked.
 
 ## Example
 
@@ -36,9 +37,11 @@ from ...analysis.structure import Axis
 from ...formula import MAX_ROW, Region
 from ...workbook.sheet import NUMBER, TEXT, Sheet
 from ..evidence.agreement import agreeing_digits
+from ..evidence.breaks import reads_own_line
 from ..evidence.cells import Cells, Indices, Mask
 from ..evidence.headings import says_total
 from ..evidence.lines import TYPED, Lines, Survey
+from ..evidence.sums import only_adds
 from ..evidence.typed import LEAST_DIGITS_BESIDE, followers, overwritten
 from ..finding import Category, Severity
 from ..rule import Rule, Violation
@@ -68,8 +71,17 @@ class TypedTotal(Rule):
                     free[sheet.select(region)] = False
                     which = "which is" if region.size == 1 else "the first of which is"
                     says = f"{constants_text(scope.model, region)}, {which} the sum of {parts.a1}"
-                    live = scope.model.program.blocks_in(parts.hull(region))
+                    live = scope.model.program.blocks_in(parts.hull(region)) or _has_live_total(
+                        scope, sheet, axis, region
+                    )
                     yield Violation(region, says, f"=SUM({parts.a1})", None if live else Severity.INFO)
+
+
+def _has_live_total(scope: Scope, sheet: Sheet, axis: Axis, typed: Region) -> bool:
+    """Whether another total of the same lines is a formula, so that a reader takes this one for a formula too."""
+    _, _, first, _, last = axis.upright(typed)
+    blocks = scope.model.program.blocks_in(axis.upright(Region(sheet.name, 1, first, MAX_ROW, last)))
+    return any(b.pattern and only_adds(b.pattern) and reads_own_line(scope.model, b.region.first, axis) for b in blocks)
 
 
 def _total_labels(sheet: Sheet, is_total: Callable[[str], bool]) -> Indices:

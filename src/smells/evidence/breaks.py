@@ -19,10 +19,12 @@ from ...workbook.sheet import NUMBER, ROW_BITS, UNCALCULATED
 from ..scope import Scope
 from ..wording import formula_text
 from .cells import LINE_MASK, Keys
-from .lines import Lines, Survey
+from .lines import TYPED, WORDS, Lines, Survey
 
 LEAST_SUPPORT = 2
 """Cells of the usual formula for each cell that departs from it. With fewer, neither is the usual one."""
+WIDE_SUPPORT = 4
+"""The same, where both are counted over the whole line."""
 
 
 class Break(NamedTuple):
@@ -44,8 +46,10 @@ class Break(NamedTuple):
     before: int
     after: int
     """How many cells of the usual formula stand on each side."""
+    support: int
+    """All those on the line, where they are by far the most; or else these two together."""
     beside: int
-    """The place of the nearest of those."""
+    """The place of the nearest cell of the usual formula."""
     company: int
     """On how many lines of the sheet a run of the same sort breaks some formula at this place."""
     rivals: int
@@ -82,7 +86,7 @@ class Break(NamedTuple):
         """Such as "the other 49,999 rows are =D2*E2", with the formula as it reads in the neighbour."""
         lines = "rows" if self.axis is DOWN else "columns"
         formula = formula_text(self.usual.a1(self.neighbour.top, self.neighbour.left))
-        return f"the other {self.before + self.after:,} {lines} are {formula} (as in {self.neighbour.a1})"
+        return f"the other {self.support:,} {lines} are {formula} (as in {self.neighbour.a1})"
 
 
 def breaks(scope: Scope) -> list[Break]:
@@ -105,24 +109,31 @@ def _breaks(lines: Lines) -> Iterable[tuple[int, int, list[int]]]:
     previous, following = np.concatenate(([-1], labels[:-1])), np.concatenate((labels[1:], [-1]))
     differ = previous != following
     before, after = before * ~(differ & (after > before)), after * ~(differ & (after <= before))
-    at = (before + after >= LEAST_SUPPORT * counts).nonzero()[0]
+    # Subtotals and headings cut a filled formula into short runs, which still vouch for each other.
+    on_line = _alike(lines.lines[firsts] * (labels.max() - WORDS + 1) + labels, counts)
+    wide = np.where(before, np.roll(on_line, 1), np.roll(on_line, -1) * (after > 0))
+    between = (labels == TYPED) & (counts == 1) & (np.minimum(previous, following) >= 0) & linked & np.roll(linked, 1)
+    far = ((labels >= 0) | between) & (wide >= WIDE_SUPPORT * on_line)
+    support = np.where(far, wide, before + after)
+    at = (support >= LEAST_SUPPORT * counts).nonzero()[0]
     if not len(at):
         return []
     usual = np.where(before, previous, following)[at]
     neighbour = lines.places[np.where(before, firsts - 1, lasts + 1)[at]]
     first, last = firsts[at], lasts[at]
     columns = lines.lines[first], lines.places[first], lines.places[last], labels[at], counts[at]
-    table = np.array([*columns, usual, before[at], after[at], neighbour])
+    table = np.array([*columns, usual, before[at], after[at], support[at], neighbour])
     table = table[:, np.lexsort(table[:2])]
     steps = table[:, 1:] - table[:, :-1]
     starts, ends = runs((steps[0] != 1) | steps[1:].any(axis=0))
-    left, top, bottom, label, length, number, earlier, later, place = table[:, starts]
+    left, top, bottom, label, length, number, earlier, later, support, place = table[:, starts]
     right, tab, typed = table[0, ends], left >> ROW_BITS, label < 0
     company = _alike((tab << ROW_BITS | top) * 2 + typed, right - left + 1)
     rivals = _alike((left * (number.max() + 1) + number) * 2 + typed, np.ones_like(left))
     # What ends several lines at once is the next column of the table, or its row of totals.
     kept = ((earlier > 0) & (later > 0)) | ((left == right) & (~typed | (company == 1)))
-    fields = label, left & LINE_MASK, right & LINE_MASK, top, bottom, length, earlier, later, place, company, rivals
+    run = label, left & LINE_MASK, right & LINE_MASK, top, bottom, length
+    fields = *run, earlier, later, support, place, company, rivals
     return zip(tab[kept].tolist(), number[kept].tolist(), np.array(fields).T[kept].tolist(), strict=True)
 
 

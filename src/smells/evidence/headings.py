@@ -14,7 +14,9 @@ from ...workbook.sheet import NUMBER, TEXT, Sheet
 YEARS = range(1950, 2101)
 """Whole numbers that head a column more often than they stand first in it."""
 
-_TOTAL = re.compile(r"tota[al]|s(?<!\ws)(?:um(?:me|ma|a)?|omme)\b|gesamt|итог|всего|合[计計]|总计|總計|小[计計]")
+_TOTAL = re.compile(
+    r"tota[al]|s(?<!\ws)(?:um(?:me|ma|a)?|omme)\b|overall|gesamt|итог|всего|合[计計]|总计|總計|小[计計]"
+)
 """In lower case. Each choice starts with a plain letter, which lets a search skip ahead."""
 
 

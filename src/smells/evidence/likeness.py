@@ -12,6 +12,8 @@ from ...workbook.sheet import Sheet
 
 SLIP_TOKENS = 2
 """A slip changes, adds or drops at most an operator and its operand."""
+SLIP_SHARE = 0.25
+"""Or, in a long formula, it moves at most this share of the references."""
 LONGEST_EXPANDED = 200
 """A sum of up to this many cells is compared cell by cell, so that `A1+A2` is `SUM(A1:A2)`."""
 
@@ -45,7 +47,7 @@ def compare(own: ast.Node, usual: ast.Node, sheet: Sheet, cell: Region) -> Liken
             return Likeness.OTHER_SHEET
         if all(isinstance(token, ast.Number | ast.Text) for change in changes for token in change):
             return Likeness.OTHER_LITERAL
-        if len(changes) == 1:
+        if len(changes) == 1 or _moves_few(changes, theirs):
             return Likeness.SLIP
         if len(places) == len(changes):
             return Likeness.OTHER_CELLS
@@ -55,6 +57,11 @@ def compare(own: ast.Node, usual: ast.Node, sheet: Sheet, cell: Region) -> Liken
     unshared.subtract(theirs)
     close = sum(map(abs, unshared.values())) <= SLIP_TOKENS
     return Likeness.SLIP if close else Likeness.UNLIKE
+
+
+def _moves_few(changes: set[tuple[Hashable, Hashable]], usual: list[Hashable]) -> bool:
+    references = [token for token in usual if type(token) is Region]
+    return len(changes) <= SLIP_SHARE * len(references) and all(type(was) is Region for _, was in changes)
 
 
 def is_link(pattern: Pattern) -> bool:

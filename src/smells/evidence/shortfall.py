@@ -20,7 +20,7 @@ from ..wording import counted, seen_from
 from .breaks import reads_at, reads_own_line
 from .headings import end_of_first_list, is_period, says_total
 from .lines import WIDEST_SPACER
-from .spans import LOOKUPS, TOTALS, Span, spans, with_ranges
+from .spans import CONDITIONAL, LOOKUPS, TOTALS, Span, spans, with_ranges
 
 LEAST_REMOTE = 4
 """Cells in a range away from its formula, before it is taken to mean a whole list and not a few chosen items."""
@@ -73,9 +73,11 @@ def _whole_list(model: Model, span: Span, extended: Callable[[Axis, Region, int 
     axis = span.axis
     given, home = axis.upright(span.region), axis.upright(span.block.region)
     first, last = span.ends(axis)
-    if first.fixed != last.fixed or (home.top < home.bottom and not first.fixed and not span.block.spans):
+    filled = home.top < home.bottom and not span.block.spans
+    running = first.fixed != last.fixed and (filled or span.call.name not in LOOKUPS or abs(last.number) <= 1)
+    if running or (filled and not first.fixed):
         return None  # a running total or a moving window
-    if given.left < given.right and span.call.name not in LOOKUPS:
+    if given.left < given.right and span.call.name not in LOOKUPS and span.call.name not in CONDITIONAL:
         return None
     in_line = home.sheet == given.sheet and given.left == home.left and span.call.name in TOTALS
     whole = extended(axis, given, home.top if in_line and home.top > given.bottom else None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...domains.pattern import Pattern
-from ...formula import ast
+from ...formula import Region, ast
 
 SUBTOTAL_SUMS = (ast.Number(9), ast.Number(109))
 
@@ -28,3 +28,10 @@ def only_adds(pattern: Pattern) -> bool:
         else:
             return False
     return ends > 1
+
+
+def remainder(added: list[Region], parts: list[Region]) -> list[Region]:
+    """What is left of some regions once others are cut out."""
+    for part in parts:
+        added = [rest for region in added for rest in region.without(part)]
+    return added

@@ -70,7 +70,7 @@ def overwritten(scope: Scope) -> list[Break]:
 
 
 def _is_overwritten(model: Model, found: Break) -> bool:
-    if not found.enclosed and (found.length > 1 or found.before + found.after < END_SUPPORT):
+    if not found.enclosed and (found.length > 1 or found.support < END_SUPPORT):
         return False
     if is_link(found.usual) and found.recurs:
         return False  # "the same as before" is there to be typed over where the value changes
