@@ -59,7 +59,7 @@ class _Terminals(lark.lexer.Lexer):
     def __init__(self, _configuration: object) -> None:
         pass
 
-    def lex(self, terminals: tuple[str, ...]) -> Iterator[lark.Token]:
+    def lex(self, terminals: tuple[str, ...]) -> Iterator[lark.Token]:  # type: ignore[override]
         return (lark.Token(terminal, str(index)) for index, terminal in enumerate(terminals))
 
 
@@ -72,7 +72,7 @@ def _lark() -> lark.Lark:
 @lru_cache(maxsize=8192)
 def _steps(terminals: tuple[str, ...]) -> list[_Step]:
     steps: list[_Step] = []
-    pending: list[tuple[Any, int]] = [(_lark().parse(terminals), 0)]  # type: ignore[arg-type]
+    pending: list[tuple[Any, int]] = [(_lark().parse(terminals), 0)]
     while pending:
         item, depth = pending.pop()
         if depth > MAX_DEPTH:

@@ -1,8 +1,8 @@
 """The value fixpoint: every block's segments, found in dependency order.
 
 The order comes from the references that formulas spell out. A computed reference can read a block out of turn;
-that block is then solved on the spot. Where that closes a cycle the work is thrown away, and done again in the
-next round with the new edge in the graph. So soundness never rests on the order having been right.
+that block is then solved on the spot. Where that closes a cycle the work is thrown away, and done again in
+another round with the new edge in the graph. So soundness never rests on the order having been right.
 """
 
 from __future__ import annotations
@@ -63,10 +63,11 @@ class Values:
         self._store.solved.update(known or {})
         self._stepwise_cells, self._per_cell = stepwise_cells, per_cell
         self._as_saved = admitted.as_saved
-        self._found: defaultdict[Block, dict[tuple[Region, Read], None]] = defaultdict(dict)
+        self._found: defaultdict[Block, dict[tuple[Region, Region], None]] = defaultdict(dict)
+        """For blocks that have read out of turn, which of their cells read what."""
         self._orders: list[Order] = []
         self._tried: set[Block] = set()
-        self._failed: set[Block] = set()
+        self._failed: dict[Block, None] = {}  # a set that keeps its order
         self._depth = 0
         self._solve(program.blocks if scope is None else list(scope))
 
@@ -89,15 +90,27 @@ class Values:
 
     def _solve(self, wanted: Sequence[Block]) -> None:
         store = self._store
-        for round_ in range(ROUNDS + 1):
-            wanted = [block for block in wanted if block not in store.solved]
-            if not wanted:
+        order = self._order([block for block in wanted if block not in store.solved])
+        self._orders = [order]
+        for group in order.groups:
+            self._attempt(group, order)
+            if self._failed:  # mended at once, or all that comes after would be evaluated twice
+                self._mend()
+                self._orders = [order]
+        self._orders = []
+
+    def _mend(self) -> None:
+        store = self._store
+        for round_ in range(1, ROUNDS + 1):
+            failed, self._failed = list(self._failed), {}
+            self._tried.difference_update(failed)
+            store.patient = round_ < ROUNDS
+            self._orders = [order := self._order(failed)]
+            for group in order.groups:
+                self._attempt(group, order)
+            if not self._failed:
                 break
-            store.patient, self._tried, self._failed = round_ < ROUNDS, set(), set()
-            self._orders = [self._order(wanted)]
-            for group in self._orders[0].groups:
-                self._attempt(group, self._orders[0])
-        store.patient, self._orders = True, []
+        store.patient = True
 
     def _demand(self, block: Block) -> None:
         if not self._orders:
@@ -116,8 +129,8 @@ class Values:
             return
         self._tried.update(group)
         store, block = self._store, group[0]
-        if self._failed and self._must_wait(block):
-            self._failed.update(group)
+        if self._failed and self._must_wait(group):
+            self._failed.update(dict.fromkeys(group))
             return
         outer, store.draft = store.draft, Draft(group)
         tangle = Tangle(
@@ -130,19 +143,19 @@ class Values:
                 tangle.settle(block, region)
         draft, store.draft = store.draft, outer
         if draft.missed:
-            self._failed.update(group)
+            self._failed.update(dict.fromkeys(group))
             return
         store.solved.update(draft.segments)
         self.cycles += tangle.cycles
         for (block, _), found in draft.computed.items():
             self.computed.setdefault(block, []).append(found)
 
-    def _must_wait(self, block: Block) -> bool:
+    def _must_wait(self, group: list[Block]) -> bool:
         """Whether it reads a block that has failed in this round, and has no edges of its own left to discover."""
-        program = self.program
-        if program.precedents(block).computed or not self._store.patient:
+        program, failed = self.program, self._failed.keys()
+        if not self._store.patient or any(program.precedents(b).computed and b not in self._found for b in group):
             return False
-        return any(not self._failed.isdisjoint(program.blocks_in(image)) for _, image in program.images(block))
+        return any(not failed.isdisjoint(program.blocks_in(image)) for block in group for image in self._images(block))
 
     def _evaluate(self, block: Block, region: Region) -> Value:
         self.evaluations += 1
@@ -155,24 +168,25 @@ class Values:
             regions = dict.fromkeys((*(earlier.regions if earlier else ()), *evaluator.computed))
             draft.computed[block, region] = Computed(region, tuple(regions), evaluator.anywhere)
         if len(draft.missed) > missed:
-            written = [image for _, image in self.program.images(block, region)]
-            for early in dict.fromkeys(draft.missed[missed:]):
+            written, found = [image for _, image in self.program.images(block, region)], self._found[block]
+            for early in dict.fromkeys(draft.missed[missed:] + evaluator.computed):
                 if not any(image.contains(early) for image in written):
-                    self._found[block][region, Read.fixed(early, certain=False)] = None
+                    found[region, early] = None
         return _as_displayed(value) if self.program.workbook.precision_as_displayed else value
 
     def _reads(self, piece: Piece) -> Iterable[Read]:
         written = self.program.precedents(piece.block).reads
         if piece.block not in self._found:
             return written
-        return [*written, *(read for cells, read in self._found[piece.block] if cells.overlaps(piece.region))]
+        found = (image for cells, image in self._found[piece.block] if cells.overlaps(piece.region))
+        return [*written, *(Read.fixed(image, certain=False) for image in dict.fromkeys(found))]
+
+    def _images(self, block: Block) -> list[Region]:
+        images = [image for _, image in self.program.images(block)]
+        return images + [image for _, image in self._found[block]] if block in self._found else images
 
     def _order(self, wanted: Sequence[Block]) -> Order:
-        def images(block: Block) -> list[Region]:
-            found = [read.over(cells) for cells, read in self._found[block]] if block in self._found else []
-            return found + [image for _, image in self.program.images(block)]
-
-        return Order(self.program, wanted, images, self._store.solved)
+        return Order(self.program, wanted, self._images, self._store.solved)
 
 
 def _as_displayed(value: Value) -> Value:
