@@ -53,7 +53,7 @@ def test_the_summary_goes_first_and_cells_on_request():
         "tokens_sent": 1000,
         "tokens_received": 40,
         "estimated": False,
-        "cells": 3,
+        "cells": 4,  # the three that were read, and the one that lint names
     }
 
 
@@ -72,6 +72,7 @@ def test_the_opening_follows_the_question():
         in open_conversation(ORDERS, "What's 'Kettle M' in 'North'?").messages[1]["content"]
     )
     assert "Prices!C3\nC3 85.7" in open_conversation(ORDERS, '"Unit price" of "Kettle M"?').messages[1]["content"]
+    assert "\nlint:\nwarning: F212 " in opening.messages[1]["content"]
     assert "sheet Prices" in open_conversation(ORDERS, "How many orders?").messages[1]["content"]
 
 

@@ -16,7 +16,7 @@ from ...serialize.display import quoted, show_region, show_sheet
 from ...serialize.listing import Listing, list_cells
 from ...serialize.tokens import estimate_tokens
 from ..tools import Tool, tools_for
-from ..tools.catalogue import outline
+from ..tools.catalogue import faults, outline
 from .conversation import Conversation, Message, Usage
 from .proposals import RANGE
 
@@ -25,11 +25,15 @@ PROMPT = (
     " Propose a formula on its own line: Sheet!C2:C9 =A2*B2"
 )
 WITH_TOOLS = (
-    "\nIf the summary is not enough, call tools for the least you need, in one turn if you can. Ranges: Sheet!A1:C9"
+    "\nWhat the summary and tools say of cells is exact: do not read cells to confirm it. If it is not enough, call"
+    " tools for the least you need, in one turn if you can. Ranges: Sheet!A1:C9"
 )
 
 OPENING_TOKENS = 800
 """The summary's share of the first request: places, headers and formulas. The summary tool gives more."""
+
+OPENING_FINDINGS = 3
+"""A broken formula bears on most questions about its sheet, and a model cannot ask about one that it has not seen."""
 
 CITED_CELLS = 30
 """Cells that the question cites by address go with it, up to this many. They would be the first thing asked for."""
@@ -52,6 +56,8 @@ def open_conversation(analysis: Analysis, question: str) -> Conversation:
     model, tools = analysis.model, [_definition(tool) for tool in tools_for(analysis)]
     named = [sheet.name for sheet in model.workbook.sheets if not sheet.hidden and _names_sheet(question, sheet.name)]
     summary = _summary(model, named)
+    found = faults(model, [Region.whole(name) for name in named] or None, OPENING_FINDINGS)
+    summary += f"\nlint:\n{found.text}" if found.text else ""
     overhead = estimate_tokens(json.dumps(tools, separators=(",", ":")) + WITH_TOOLS)
     cost = TURNS_WITH_TOOLS * overhead + (TURNS_WITH_TOOLS - 1) * estimate_tokens(PROMPT + summary + question)
     if listing := _all_cells(model, cost):
@@ -65,7 +71,7 @@ def open_conversation(analysis: Analysis, question: str) -> Conversation:
         {"role": "system", "content": prompt},
         {"role": "user", "content": f"{summary}{cells}\n\nQuestion: {question}"},
     ]
-    return Conversation(messages, tools, Usage(cells=listing.count if listing else 0))
+    return Conversation(messages, tools, Usage(cells=found.cells + (listing.count if listing else 0)))
 
 
 def _definition(tool: Tool) -> Message:

@@ -62,4 +62,7 @@ def _verdict(analysis: Analysis, proposal: Proposal) -> Verdict:
         checked = discreet_check(analysis, proposal.range, proposal.formula)
     except (AddressError, FormulaError, ToolError) as error:
         return Verdict(*proposal, False, capped(one_line(f"{proposal.formula} cannot be checked: {error}")))
-    return Verdict(*proposal, checked.ok, capped(check_text(checked)))
+    # Whoever proposes a formula for one cell that holds a constant means to replace it.
+    meant = ("overwritten-data",) if checked.region.size == 1 else ()
+    ok = not any(found.severity.fails and found.rule not in meant for found in checked.findings)
+    return Verdict(*proposal, ok, capped(check_text(checked)))

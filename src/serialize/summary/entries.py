@@ -80,7 +80,7 @@ class Entry:
         strays = sorted((stray for stray in self.exceptions if stray.type), key=lambda stray: stray.region)
         words = [self._stray(stray) for stray in strays[:MOST_PLACES]]
         if len(strays) > MOST_PLACES:
-            words.append(f"{len(strays) - MOST_PLACES} more")
+            words.append(f"{len(strays) - MOST_PLACES} more that differ")
         words += [describe_rare(self.page, cells, kind) for kind, cells in list(self._kinds.items())[1:]]
         if blanks := [stray.region for stray in self.exceptions if not stray.type]:
             words.append(f"{some_places(blanks, 3)} blank")
