@@ -66,13 +66,13 @@ def test_a_small_workbook_is_sent_whole_without_tools():
 
 def test_the_opening_follows_the_question():
     opening = open_conversation(ORDERS, "Why is Orders!F212 round?")
-    assert "other sheets: Prices\nCited cells:\nOrders!F212\nF212 500" in opening.messages[1]["content"]
+    assert "; fix =D212*E212\nCited cells:\nOrders!F212\nF212 500" in opening.messages[1]["content"]
     assert (
         'found: "Kettle M" Prices!B3\n'
         in open_conversation(ORDERS, "What's 'Kettle M' in 'North'?").messages[1]["content"]
     )
     assert "Prices!C3\nC3 85.7" in open_conversation(ORDERS, '"Unit price" of "Kettle M"?').messages[1]["content"]
-    assert "\nlint:\nwarning: F212 " in opening.messages[1]["content"]
+    assert "other sheets: Prices\nlint:\nwarning: F212 " in opening.messages[1]["content"]
     assert "sheet Prices" in open_conversation(ORDERS, "How many orders?").messages[1]["content"]
 
 
@@ -129,7 +129,7 @@ def test_a_failing_endpoint_is_named(step, said):
 
 def test_the_cap_on_turns():
     answer, requests = asked(READ, max_turns=3)
-    assert (answer.text, answer.ok, len(requests), answer.usage.cells) == (None, False, 3, 6)
+    assert (answer.text, answer.ok, len(requests), answer.usage.cells) == (None, False, 3, 7)
     assert "last turn" in heard(requests[-1])
 
 
@@ -194,5 +194,5 @@ def test_the_command_reports_what_was_sent():
         result = command(server)
         as_json = json.loads(command(server, "--format", "json").stdout)
     assert result.stdout == "It is \\x1b[2J44.1\n"
-    assert "3 cells in 2 turns" in result.stderr
+    assert "4 cells in 2 turns" in result.stderr
     assert (as_json["version"], as_json["usage"]["turns"]) == (1, 1)
