@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..formula import Region
-from ..smells import Finding
 from ..smells.wording import counted
 from ..verify.diff import Change, Diff
 from .display import one_line, show_region
+from .findings import finding_json, finding_line
 
 VERSION = 1
 
@@ -49,7 +49,7 @@ def _lines(diff: Diff, effects: bool, limit: int | None) -> Iterator[str]:
     for verb, findings in (("gained", diff.findings_gained), ("lost", diff.findings_lost)) if effects else ():
         if findings:
             yield f"{counted(len(findings), 'finding')} {verb}"
-            yield from (f"  {found.severity} {found.rule}: {found.message}" for found in findings[:limit])
+            yield from (f"  {finding_line(found)}" for found in findings[:limit])
             yield from rest(findings)
     if diff.allowed:
         yield f"{counted(len(diff.outside), 'change') if diff.outside else 'nothing'} outside the allowed ranges"
@@ -87,11 +87,7 @@ def diff_json(diff: Diff, *, effects: bool = True) -> dict[str, Any]:
         "version": VERSION,
         "allowed": list(map(str, diff.allowed)),
         "changes": list(map(entry, diff.changes)),
-        "findings_gained": list(map(_finding, diff.findings_gained)) if effects else None,
-        "findings_lost": list(map(_finding, diff.findings_lost)) if effects else None,
+        "findings_gained": list(map(finding_json, diff.findings_gained)) if effects else None,
+        "findings_lost": list(map(finding_json, diff.findings_lost)) if effects else None,
         "not_compared": list(NOT_COMPARED),
     }
-
-
-def _finding(found: Finding) -> dict[str, Any]:
-    return {"rule": found.rule, "severity": found.severity.value, "region": str(found.region), "message": found.message}

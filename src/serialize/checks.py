@@ -8,6 +8,7 @@ from typing import Any
 from ..smells.wording import counted
 from ..verify.check import Checked
 from .display import one_line, quoted, show_region
+from .findings import finding_json, finding_lines
 from .values import values_json
 
 VERSION = 1
@@ -32,27 +33,13 @@ def _lines(checked: Checked) -> Iterator[str]:
         yield f"  {show_region(region)} {'would' if certain else 'could'} become {' or '.join(sorted(errors))}"
     if len(checked.effects) > MOST_EFFECTS:
         yield f"  ... and {counted(len(checked.effects) - MOST_EFFECTS, 'more range')}"
-    for finding in checked.findings:
-        yield f"{finding.severity} {finding.rule}: {finding.message}"
-        if finding.fix:
-            yield f"  fix: {finding.fix}"
+    yield from finding_lines(checked.findings)
     if checked.ok:
         yield "no warnings"
 
 
 def check_json(checked: Checked) -> dict[str, Any]:
     (value,) = values_json({checked.region: checked.value}, {})["values"]
-    findings = [
-        {
-            "rule": finding.rule,
-            "category": finding.category.value,
-            "severity": finding.severity.value,
-            "region": str(finding.region),
-            "message": finding.message,
-            "fix": finding.fix,
-        }
-        for finding in checked.findings
-    ]
     return {
         "version": VERSION,
         "ok": checked.ok,
@@ -61,7 +48,7 @@ def check_json(checked: Checked) -> dict[str, Any]:
         "entry": checked.entry,
         "notes": list(checked.notes),
         **{key: value[key] for key in ("region", "kinds", "bounds", "reasons")},
-        "findings": findings,
+        "findings": list(map(finding_json, checked.findings)),
         "dependents": checked.dependents,
         "effects": [
             {"region": str(e.region), "errors": sorted(e.errors), "certain": e.certain} for e in checked.effects

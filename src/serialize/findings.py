@@ -16,10 +16,14 @@ Findings = Mapping[str, Sequence[Finding]]
 """By the path of the workbook."""
 
 
+def finding_line(found: Finding) -> str:
+    return f"{found.severity} {found.rule}: {found.message}"
+
+
 def finding_lines(findings: Iterable[Finding], prefix: str = "") -> Iterator[str]:
     """A line for each finding, and another for its fix."""
     for found in findings:
-        yield one_line(f"{prefix}{found.severity} {found.rule}: {found.message}")
+        yield one_line(prefix + finding_line(found))
         if found.fix:
             yield f"  fix: {one_line(found.fix)}"
 

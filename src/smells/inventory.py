@@ -36,6 +36,10 @@ class Inventory:
         """How deep calls and operations nest."""
 
     @property
+    def functions(self) -> set[str]:
+        return {call.name for call in self.calls}
+
+    @property
     def variables(self) -> set[str]:
         """What its LETs and LAMBDAs declare, as `variable_name` spells them."""
         declaring = [call for call in self.calls if call.name in ("LET", "LAMBDA")]

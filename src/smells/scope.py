@@ -10,7 +10,7 @@ from ..analysis.model import Model
 from ..analysis.program import Block
 from ..analysis.structure import Range
 from ..formula import Region
-from .wording import one_line
+from .wording import shortened
 
 T = TypeVar("T")
 
@@ -56,5 +56,5 @@ class Scope:
         """A place in the user's words, as in `Orders!F31000 (Net)`. On a hidden sheet, the place alone."""
         if region not in self._names:
             label = None if self.withholds(region) else self.model.labels.of(region)
-            self._names[region] = f"{region} ({one_line(label)})" if label else str(region)
+            self._names[region] = f"{region} ({shortened(label)})" if label else str(region)
         return self._names[region]

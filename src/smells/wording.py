@@ -13,13 +13,13 @@ LONGEST_FORMULA = 120
 """Characters of a formula in a message. A fix is never cut."""
 
 
-def one_line(text: str, longest: int = LONGEST_TEXT) -> str:
+def shortened(text: str, longest: int = LONGEST_TEXT) -> str:
     text = text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
     return text if len(text) <= longest else text[: longest - 3] + "..."
 
 
 def formula_text(formula: str | None) -> str:
-    return one_line(formula or "", LONGEST_FORMULA)
+    return shortened(formula or "", LONGEST_FORMULA)
 
 
 def value_text(value: Scalar | None) -> str:
@@ -32,7 +32,7 @@ def value_text(value: Scalar | None) -> str:
         case float() | int():
             return f"{value:.12g}"
         case str():
-            return json.dumps(one_line(value), ensure_ascii=False)
+            return json.dumps(shortened(value), ensure_ascii=False)
     return str(value)
 
 

@@ -1,6 +1,10 @@
 """What the consistency rules report, and above all what they leave alone."""
 
+import copy
+import gc
+import pickle
 import random
+import weakref
 
 import pytest
 import sheetlattice
@@ -20,8 +24,20 @@ MONTHS = {"A1": [["Sales", 120, 135, 150, 171, 166, 190, 204], ["Costs", 80, 88,
 GROUPS = {
     "A1": [["Item", "Cost"], ["a", 11], ["b", 23], ["Sub", "=SUM(B2:B3)"], ["c", 7], ["d", 19], ["Sub", "=SUM(B5:B6)"]]
 }
+SECTIONS = {
+    "A1": [["Item", "Qty", "Price", "Net"]],
+    **{f"A{row}": [["a", row, 2.5], ["b", 7, 4], ["Part", f"=SUM(B{row}:B{row + 1})"]] for row in (2, 5, 8, 11)},
+    **{f"D{row}:D{row + 1}": f"=B{row}*C{row}" for row in (2, 5, 8, 11)},
+    **{f"D{row + 2}": f"=SUM(D{row}:D{row + 1})" for row in (2, 5, 8, 11)},
+}
+"""Pairs of items, each with a subtotal."""
+TYPED_TOTAL = {"A1": [["Item", "Cost"], ["a", 117], ["b", 236], ["Total", 353]], "D1": "=B4*2"}
 
 SOUND = {
+    "short sections with subtotals": SECTIONS,
+    "a typed total among typed figures": TYPED_TOTAL,
+    "a ratio in a row of totals": MONTHS | {"B3:H3": "=SUM(B1:B2)", "E3": "=D3/C3"},
+    "a ratio to another list": LIST | {"E2:E9": "=C2*2", "D2:D9": "=B2/E2"},
     "a filled column with its total": FILLED | {"A10": "Total", "D10": "=SUM(D2:D9)"},
     "a total that takes in a spacer row": FILLED | {"D11": "=SUM(D2:D10)"},
     "a total with room to grow": FILLED | {"F1": "=SUM(D2:D999)"},
@@ -48,6 +64,46 @@ SOUND = {
 }
 
 FAULTY = {
+    "a slip in a short section": (SECTIONS | {"D6": "=B6*C5"}, "inconsistent-formula", "D6", "=B6*C6"),
+    "a subtotal in an item's place": (FILLED | {"D6": "=SUM(D2:D5)"}, "inconsistent-formula", "D6", "=B6*C6"),
+    "a blank input left out": (
+        LIST | {"D2:D9": "=B2+C2", "C5": None, "D5": "=B5"},
+        "inconsistent-formula",
+        "D5",
+        "=B5+C5",
+    ),
+    "a stray blank cell": (LIST | {"D2:D9": "=B2+C2", "D5": "=B5+C5+G7"}, "inconsistent-formula", "D5", "=B5+C5"),
+    "a typed total under a calculated one": (
+        GROUPS | {"A9": [["e", 117], ["f", 236], ["g", 41], ["Total", 394]]},
+        "typed-total",
+        "B12",
+        "=SUM(B9:B11)",
+    ),
+    "a rate that slides in a branch": (
+        LIST | {"F1": 0.2, "D2:D9": '=IF(A2="",0,B2*F1)'},
+        "drifting-anchor",
+        "D2:D9",
+        '=IF(A2="",0,B2*F$1)',
+    ),
+    "a total that slides into its list": (
+        LIST | {"B1": "=SUM(B2:B9)", "D2:D9": "=B2/B1"},
+        "drifting-anchor",
+        "D2:D9",
+        "=B2/B$1",
+    ),
+    "a header that slides into its table": (
+        LIST | {"F2:F5": '=INDEX($B$2:$C$9,1,MATCH("Qty",$B1:$C1,0))'},
+        "drifting-anchor",
+        "F2:F5",
+        '=INDEX($B$2:$C$9,1,MATCH("Qty",$B$1:$C$1,0))',
+    ),
+    "keys shorter than their table": (
+        LIST | {"F1": '=INDEX(A2:C9,MATCH("c",A2:A8,0),2)'},
+        "short-lookup",
+        "F1",
+        '=INDEX(A2:C9,MATCH("c",A2:A9,0),2)',
+    ),
+    "a short block to count in": (LIST | {"F1": "=COUNTIF(B2:C8,4)"}, "short-range", "F1", "=COUNTIF(B2:C9,4)"),
     "a constant at the end": (FILLED | {"D9": 77}, "constant-over-formula", "D9", "=B9*C9"),
     "two constants": (FILLED | {"D4:D5": 77}, "constant-over-formula", "D4:D5", "=B4*C4"),
     "arithmetic on typed numbers": (FILLED | {"D4": "=70+7"}, "constant-over-formula", "D4", "=B4*C4"),
@@ -113,6 +169,22 @@ def test_a_scope_gives_just_the_findings_that_meet_it(cells):
     places = [Region.cell("S", rng.randint(1, 10), rng.randint(1, 6)) for _ in range(5)]
     for cell in [*places, *(found.region.first for found in everything)]:
         assert lint(model, CONSISTENCY, within=[cell]) == [found for found in everything if found.region.overlaps(cell)]
+
+
+def test_each_sheet_gives_what_it_would_give_alone():
+    sheets = {f"S{number}": case[0] for number, case in enumerate(FAULTY.values())}
+    assert warnings(model_of(sheets)) == [case[1:] for case in FAULTY.values()]
+
+
+def test_a_copy_of_a_finding_is_equal_and_lets_go_of_the_workbook():
+    model = model_of({"S": FILLED | {"D5": 77}})
+    [found], [again] = lint(model, CONSISTENCY), lint(model, CONSISTENCY)
+    kept, alive = copy.copy(found), weakref.ref(model)
+    assert pickle.loads(pickle.dumps(again)) == kept
+    del model, found, again
+    gc.collect()
+    assert alive() is None
+    assert kept.message.startswith("S!D5 (")
 
 
 def test_another_sheet_alone_is_no_alarm():

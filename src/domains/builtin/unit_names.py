@@ -30,7 +30,7 @@ _COMPOUND = re.compile(r"/|%|\b(?:per|rate|rates|fx|exchange|index|factor|ratio|
 _COUNT = re.compile(r"(?:^|, )(?:qty|quantity|count|units|headcount|(?:number|no\.) of \w+)\.?$", re.IGNORECASE)
 
 
-may_name_unit = re.compile(r"""[€£$¥₹(\["]|in |[A-Z][A-Z][A-Z]""").search
+may_name_unit = re.compile("|".join(map(re.escape, (*"€£$¥₹", *_CODES, *_MEASURES)))).search
 """A quick test that every label with a currency or a measure in it passes."""
 
 

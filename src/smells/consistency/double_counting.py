@@ -22,7 +22,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from ...analysis.program import Anchoring, Block, Program
+from ...analysis.program import Anchoring, Block, Program, Read
 from ...domains.pattern import Pattern
 from ...formula import Region
 from ..evidence.sums import only_adds, remainder
@@ -69,7 +69,7 @@ def _subtotals(
         (place, block)
         for place, (_, image) in enumerate(images)
         for block in program.blocks_in(image)
-        if block.pattern and adds(block.pattern) and block is not total
+        if block.pattern and adds(block.pattern) and block is not total and _starts_among(program.images(block), images)
     ]
     added = _added(program, total, total.region.first) if inner else []
     for place, block in inner:
@@ -80,6 +80,11 @@ def _subtotals(
                 parts = _added(program, block, cell)
                 if sum(part.size for part in parts) > 1 and not (_skips(total) and _skips(block)):
                     yield cell, parts
+
+
+def _starts_among(own: list[tuple[Read, Region]], others: list[tuple[Read, Region]]) -> bool:
+    """A quick test, on whole blocks, which the sums that run across a total's list do not pass."""
+    return not own or any(own[0][1].overlaps(image) for _, image in others)
 
 
 def _skips(block: Block) -> bool:

@@ -31,6 +31,7 @@ from collections.abc import Iterator
 
 from ...analysis.model import Model
 from ...analysis.program import Block, Read
+from ...analysis.program.reads import OWN
 from ...analysis.structure import Axis
 from ...formula import Region, ast
 from ...formula.ast import Coordinate
@@ -141,6 +142,8 @@ def _drifting_reads(model: Model, block: Block, axis: Axis) -> Iterator[tuple[as
             drifts = ((start + own, True), (end + own, True)) in ends
         elif across[0] != across[1]:
             drifts = down and any(_heads(read, start + own, other) for other in reads)
+        elif across == OWN and read.sheet == block.region.sheet and abs(start) < LEAST_CELLS:
+            continue  # a recurrence
         else:
             drifts = _cell_drifts(model, block, tree, read, axis)
         if drifts:
@@ -190,14 +193,16 @@ def _cell_drifts(model: Model, block: Block, tree: ast.Node, read: Read, axis: A
 
 def _is_share(model: Model, block: Block, tree: ast.Node, read: Read, axis: Axis) -> bool:
     """Whether the first formula divides by the total of the list that the block's formulas run along."""
-    if type(tree) is not ast.Operation or tree.operators[0] != "/" or not _means(model, block, tree.operands[1], read):
-        return False
     first = block.region.first
-    start, items = read.over(first), read_of(model.program, tree.operands[0], first.sheet)
-    if items is None or not _slides(items, axis) or not model.program.blocks_in(start):
+    if not model.program.blocks_in(start := read.over(first)):
         return False
-    listed = items.over(first.hull(_last(block, axis)))
-    return any(image.contains(listed) for _, image in reads_at(model, start))
+    for node in ast.walk(tree):
+        if type(node) is ast.Operation and node.operators[0] == "/" and _means(model, block, node.operands[1], read):
+            items = read_of(model.program, node.operands[0], first.sheet)
+            if items and _slides(items, axis):
+                listed = items.over(first.hull(_last(block, axis)))
+                return any(image.contains(listed) for _, image in reads_at(model, start))
+    return False
 
 
 def _factors(tree: ast.Node) -> Iterator[ast.Node]:

@@ -36,12 +36,15 @@ from ...analysis.model import Model
 from ...analysis.program import Read
 from ...analysis.program.reads import OWN
 from ...analysis.structure.shapes import ACROSS, DOWN
+from ...domains.pattern import Pattern
 from ...formula import Region
 from ...workbook.sheet import TEXT
 from ..evidence.breaks import Break, breaks, has_inputs, is_seed, reads_at
 from ..evidence.likeness import Likeness, compare, is_link
+from ..evidence.lines import Survey
 from ..evidence.sums import only_adds, remainder
 from ..finding import Category, Severity
+from ..inventory import Inventories
 from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import formula_text
@@ -64,33 +67,30 @@ class InconsistentFormula(Rule):
     def check(self, scope: Scope) -> Iterator[Violation]:
         formulas = [found for found in scope.shared(breaks) if found.label >= 0]
         for found in sorted(formulas, key=lambda found: -found.before - found.after):
-            if severity := self._judge(scope.model, found):
+            if severity := self._judge(scope, found):
                 _, top, left, _, _ = found.region
                 own = formula_text(scope.model.formula_at(found.region))
                 same = ", which calculates the same" if severity is Severity.INFO else ""
                 yield Violation(found.region, f"is {own}; {found.others()}{same}", found.usual.a1(top, left), severity)
 
-    def _judge(self, model: Model, found: Break) -> Severity | None:
-        support, enclosed = found.before + found.after, found.enclosed
-        strong = support >= self.end_support * found.length
-        if (not strong and found.rivals > 1 and found.support < self.end_support * found.length) or (
-            found.first_line < found.last_line and not (strong and enclosed)
-        ):
+    def _judge(self, scope: Scope, found: Break) -> Severity | None:
+        model, least = scope.model, self.end_support * found.length
+        strong = found.before + found.after >= least
+        inside = strong and found.enclosed
+        if (found.support < least and found.rivals > 1) or (found.first_line < found.last_line and not inside):
             return None
         pattern = model.program.patterns.all[found.label]
         own, usual = pattern.tree, found.usual.tree
         if own is None or usual is None or (is_link(found.usual) and not _is_steady_link(found, strong)):
             return None
+        if _is_subtotal(scope.shared(Survey).reads(found.sheet, pattern), found):
+            return Severity.WARNING if inside and _is_item(model, found) and only_adds(pattern) else None
+        if not found.enclosed and (_is_remote(scope.shared(Inventories), pattern, found.usual) or is_seed(found)):
+            return None
         edge = found.edge
         block = model.program.blocks_in(edge)[0]
         crossing = found.axis.upright(block.region).width > 1  # it is part of a block that lies the other way
-        if block.spans or (crossing and not (strong and enclosed)):
-            return None
-        if not enclosed and len(pattern.functions ^ found.usual.functions) > MOST_FUNCTIONS_CHANGED:
-            return None
-        if _is_subtotal(model.program.precedents(block).reads, found):
-            return Severity.WARNING if strong and enclosed and only_adds(pattern) and _is_item(model, found) else None
-        if not enclosed and is_seed(found):
+        if block.spans or (crossing and not inside):
             return None
         sheet = model.workbook[edge.sheet]
         match compare(own, usual, sheet, edge):
@@ -99,15 +99,18 @@ class InconsistentFormula(Rule):
             case Likeness.SLIP:
                 odd = not _takes_in_more(model, found)
             case Likeness.OTHER_LITERAL:
-                odd = found.enclosed and strong and found.rivals == 1
+                odd = inside and found.rivals == 1
             case Likeness.OTHER_CELLS | Likeness.UNLIKE:
                 odd = not crossing and (
-                    (found.enclosed and strong and found.rivals <= MOST_RIVALS)
-                    or (found.axis is ACROSS and _same_inputs(model, found))
+                    (inside and found.rivals <= MOST_RIVALS) or (found.axis is ACROSS and _same_inputs(model, found))
                 )
             case Likeness.OTHER_SHEET:
                 odd = False
         return Severity.WARNING if odd and has_inputs(model, found) else None
+
+
+def _is_remote(inventories: Inventories, own: Pattern, usual: Pattern) -> bool:
+    return len(inventories[own].functions ^ inventories[usual].functions) > MOST_FUNCTIONS_CHANGED
 
 
 def _is_steady_link(found: Break, strong: bool) -> bool:
@@ -130,11 +133,15 @@ def _is_subtotal(reads: tuple[Read, ...], found: Break) -> bool:
 
 def _is_item(model: Model, found: Break) -> bool:
     """Whether the usual formula would read typed numbers there, as on the line of an item and not of a subtotal."""
-    edge, neighbour = found.edge, found.neighbour
-    inputs = [image for read in found.reads if (image := read.over(edge)) != read.over(neighbour)]
-    if not inputs or any(map(model.program.blocks_in, inputs)):
-        return False
-    return all(isinstance(model.workbook[each.sheet].value_at(each.bottom, each.right), float) for each in inputs)
+    edge, typed = found.edge, False
+    for read in found.reads:
+        first, last = read.rows if found.axis is DOWN else read.columns
+        if not (first.fixed and last.fixed):
+            name, _, _, bottom, right = image = read.over(edge)
+            typed = not model.program.blocks_in(image) and type(model.workbook[name].value_at(bottom, right)) is float
+            if not typed:
+                break
+    return typed
 
 
 def _same_inputs(model: Model, found: Break) -> bool:

@@ -94,8 +94,7 @@ def breaks(scope: Scope) -> list[Break]:
     for lines in survey.filled_lines:
         for tab, number, fields in _breaks(lines):
             name, usual = survey.cells.sheets[tab].name, program.patterns.all[number]
-            reads = program.precedents(survey.examples[name, usual]).reads
-            found.append(Break._make((name, lines.axis, usual, reads, *fields)))
+            found.append(Break._make((name, lines.axis, usual, survey.reads(name, usual), *fields)))
     return found if scope.regions is None else [each for each in found if scope.meets(each.region)]
 
 
@@ -139,8 +138,11 @@ def _breaks(lines: Lines) -> Iterable[tuple[int, int, list[int]]]:
 
 def _alike(keys: Keys, weights: Keys) -> Keys:
     """For each key, the weight of all that are equal to it."""
-    groups = np.unique(keys, return_inverse=True)[1]
-    return np.bincount(groups, weights).astype(np.int64)[groups]
+    order = keys.argsort(kind="stable")  # which is quick on keys that are nearly in order
+    starts, ends = runs(np.diff(keys[order]) != 0)
+    totals = np.empty_like(keys)
+    totals[order] = np.add.reduceat(weights[order], starts).repeat(ends - starts + 1)
+    return totals
 
 
 def reads_at(model: Model, cell: Region) -> list[tuple[Read, Region]]:

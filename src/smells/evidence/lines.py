@@ -14,7 +14,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from ...analysis.program import Block, Program
+from ...analysis.program import Block, Program, Read
 from ...analysis.program.blocks import runs
 from ...analysis.program.reads import OWN
 from ...analysis.structure import Axis
@@ -79,13 +79,12 @@ class Survey:
         self._literal: list[int] = []
         self._filled: defaultdict[str, tuple[set[tuple[int, int]], ...]] = defaultdict(lambda: (set(), set()))
         """By sheet, the spans of columns and of rows along which some formula is or could be filled."""
-        self.examples: dict[tuple[str, Pattern | None], Block] = {}
-        """A block of each pattern on each sheet."""
+        self._examples: dict[tuple[str, Pattern | None], Block] = {}
         data_table = Entry.DATA_TABLE
         for block in program.blocks if scope.regions is None else dict.fromkeys(_in_line_with(program, scope.regions)):
             name, top, left, bottom, right = block.region
             columns, rows = self._filled[name]
-            self.examples[name, block.pattern] = block
+            self._examples[name, block.pattern] = block
             if (pattern := block.pattern) and not block.spans and pattern.source.entry is not data_table:
                 down, across = self._ways.get(pattern.number) or self._learn(block, pattern)
                 if down or top < bottom:
@@ -109,6 +108,10 @@ class Survey:
         if not (found.reads or found.unresolved or found.computed or pattern.functions - {"SUM"}):
             self._literal.append(pattern.number)
         return self._ways.setdefault(pattern.number, (leaves_column, leaves_row))
+
+    def reads(self, sheet: str, pattern: Pattern) -> tuple[Read, ...]:
+        """What a pattern reads on a sheet, without looking for the block at some place."""
+        return self._program.precedents(self._examples[sheet, pattern]).reads
 
     @property
     def sheets(self) -> list[Sheet]:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ...domains.pattern import Pattern
 from ...formula import ast
 from ...workbook.sheet import BOOLEAN, NUMBER, ROW_BITS, TEXT
+from ..inventory import Inventories
 from ..scope import Scope
 from .cells import LINE_MASK, SHEET_SHIFT, Cells, Indices, Keys, Mask
 
@@ -63,7 +64,9 @@ class Replayer:
     def __init__(self, scope: Scope) -> None:
         self._workbook = scope.model.workbook
         self._cells = scope.shared(Cells)
+        self._inventories = scope.shared(Inventories)
         self._long_reads = 0
+        self._inventories = scope.shared(Inventories)
         self._long_reads = 0
 
     @cached_property
@@ -72,7 +75,7 @@ class Replayer:
 
     def __call__(self, pattern: Pattern, keys: Keys) -> Replayed | None:
         """The formula at the cells with these keys. Call it with NumPy's floating-point warnings off."""
-        if pattern.tree is None or not pattern.functions <= FUNCTIONS:
+        if pattern.tree is None or not self._inventories[pattern].functions <= FUNCTIONS:
             return None
         self._keys = keys[:, None]
         self._read: list[Numbers] = []

@@ -73,9 +73,7 @@ def _whole_list(model: Model, span: Span, extended: Callable[[Axis, Region, int 
     axis = span.axis
     given, home = axis.upright(span.region), axis.upright(span.block.region)
     first, last = span.ends(axis)
-    filled = home.top < home.bottom and not span.block.spans
-    running = first.fixed != last.fixed and (filled or span.call.name not in LOOKUPS or abs(last.number) <= 1)
-    if running or (filled and not first.fixed):
+    if first.fixed != last.fixed or (home.top < home.bottom and not first.fixed and not span.block.spans):
         return None  # a running total or a moving window
     if given.left < given.right and span.call.name not in LOOKUPS and span.call.name not in CONDITIONAL:
         return None
@@ -86,7 +84,10 @@ def _whole_list(model: Model, span: Span, extended: Callable[[Axis, Region, int 
     cell, rest = span.block.region.first, [axis.upright(part) for part in whole.without(given)]
     if any(part.overlaps(span.block.region) for part in rest):
         return None
-    if any(image.overlaps(part) for _, image in reads_at(model, cell) for part in rest):
+    others = [image for _, image in reads_at(model, cell)]
+    if span.call.name in ("MATCH", "XMATCH"):  # the table that INDEX is given does not make up for missing keys
+        others = [image for image in others if not image.contains(span.region)]
+    if any(image.overlaps(part) for image in others for part in rest):
         return None
     return axis.upright(whole)
 

@@ -37,7 +37,7 @@ from ..finding import Category, Severity
 from ..inventory import Inventories
 from ..rule import Rule, Violation
 from ..scope import Scope
-from ..wording import one_line, value_text
+from ..wording import shortened, value_text
 from .repeats import once_a_sheet
 
 _CHOOSING = ("IF", "IFS", "MIN", "MAX")
@@ -59,7 +59,7 @@ class BuriedNumber(Rule):
             if parts.numbers and (parts.references or parts.names):
                 odd = {n: None for n, parent in parts.numbers if abs(n) not in ordinary and _is_quantity(n, parent)}
                 if odd:
-                    listed = one_line(", ".join(map(value_text, odd)))
+                    listed = shortened(", ".join(map(value_text, odd)))
                     yield blocks, f"has the number{'s' * (len(odd) > 1)} {listed} written into its formula"
 
 

@@ -25,7 +25,7 @@ from ...formula import ast
 from ..finding import Category, Severity
 from ..rule import Rule, Violation
 from ..scope import Scope
-from ..wording import one_line
+from ..wording import shortened
 from .dead_ends import dead_ends
 from .repeats import once_a_sheet
 
@@ -42,4 +42,4 @@ class ExternalLink(Rule):
 
 def _book(node: ast.Node) -> str:
     prefix = node.prefix if isinstance(node, ast.Reference | ast.Name | ast.Structured) else None
-    return f"[{one_line((prefix and (prefix.book or prefix.sheet)) or '')}]"
+    return f"[{shortened((prefix and (prefix.book or prefix.sheet)) or '')}]"

@@ -30,7 +30,7 @@ from ..inventory import Inventories
 from ..rule import Rule, Violation
 from ..scope import Scope
 from ..type.saved import worked
-from ..wording import one_line
+from ..wording import shortened
 from .repeats import once_a_sheet
 from .spelling import MOST_GUESSES, meant
 
@@ -43,7 +43,7 @@ class UnknownFunction(Rule):
         strange = [name for name in inventories.calls if name not in rows()]
         calls = [(block, call) for block, call in inventories.calling(*strange) if _is_unknown(scope, block, call)]
         first = dict(reversed(calls))
-        causes = (([block], f"calls {one_line(call.name)}, which is not a function of Excel") for block, call in calls)
+        causes = (([block], f"calls {shortened(call.name)}, which is not a function of Excel") for block, call in calls)
         for count, ((block, *_), says) in enumerate(once_a_sheet(causes)):
             if worked(scope.model, block.region):
                 yield Violation(block.region, says, severity=Severity.INFO)

@@ -8,6 +8,7 @@ reads an early row is not charged for the later ones.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...analysis.model import Model
@@ -69,8 +70,9 @@ class Chains:
             found = self._deepest.get(image)
             if found is None:
                 targets = self._program.blocks_in(image)
-                if not all(map(self.lengths.__contains__, targets)):
-                    return False
+                for target in targets:
+                    if target not in self.lengths:
+                        return False
                 found = self._deepest[image] = self._within(image, targets) if targets else (0.0, None)
             length, ramp = found
             if ramp and _follows(read, cells, ramp.direction):
@@ -112,8 +114,8 @@ class Chains:
                 edges += inside
         knot = Knot([Piece(block, block.region) for block in group], edges)
         for direction in (*AXES, *DIAGONALS):
-            lags = [-knot.lead(edge, direction) for edge in edges]
-            if min(lags, default=0) < 0:
+            lags = list(takewhile(lambda lag: lag >= 0, (-knot.lead(edge, direction) for edge in edges)))
+            if len(lags) < len(edges):
                 continue
             if levels := _levels(len(group), [edge for edge, lag in zip(edges, lags, strict=True) if not lag]):
                 slope = max(levels) / min(filter(None, lags), default=1)

@@ -13,10 +13,12 @@ from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import counted
 
+_LOW, _MODERATE, _HIGH = Risk
+
 
 def grade(metric: int, moderate: int, high: int) -> Risk:
     """The risk of a metric that is being reported."""
-    return Risk.HIGH if metric >= high else Risk.MODERATE if metric >= moderate else Risk.LOW
+    return _HIGH if metric >= high else _MODERATE if metric >= moderate else _LOW
 
 
 class MeasuredRule(Rule):
@@ -30,7 +32,7 @@ class MeasuredRule(Rule):
 
     def violation(self, region: Region, says: str, metric: int) -> Violation:
         risk = grade(metric, self.moderate, self.high)
-        return Violation(region, f"{says} ({risk} risk)", metric=metric, risk=risk)
+        return Violation(region, says + " (" + risk + " risk)", None, None, metric, risk)
 
 
 class FormulaRule(MeasuredRule):

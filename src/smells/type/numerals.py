@@ -36,7 +36,8 @@ class Numerals:
         texts = sheet.kinds == TEXT
         indexes = sheet.numbers[texts].astype(np.intp)
         strings, match = sheet.strings, _NUMERAL.fullmatch
-        self._strings = [i for i in set(indexes.tolist()) if len(strings[i]) <= _LONGEST_NUMERAL and match(strings[i])]
+        likely = [i for i in set(indexes.tolist()) if not strings[i][:1].isalpha()]
+        self._strings = [i for i in likely if len(strings[i]) <= _LONGEST_NUMERAL and match(strings[i])]
         self._texts, self._indexes = texts, indexes
 
     def may_meet(self, region: Region) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ...formula import FormulaError, Region, ast, parse
-from ...smells.wording import counted, formula_text, one_line, value_text
+from ...smells.wording import counted, formula_text, shortened, value_text
 from ...workbook.book import DeclaredTable, DefinedName, Workbook
 from .align import Frame
 from .align.gaps import longest_rise
@@ -71,7 +71,7 @@ def name_changes(old: Workbook, new: Workbook, frames: Mapping[str, Frame], adju
         kind = Kind.NAME_CHANGED if was and now else Kind.NAME_ADDED if now else Kind.NAME_REMOVED
         sides = [(book, side) for book, side in ((old, was), (new, now)) if side]
         message = (
-            f"name {one_line(name.name)}{f' of sheet {value_text(name.sheet)}' * bool(name.sheet)} {kind.split()[1]}"
+            f"name {shortened(name.name)}{f' of sheet {value_text(name.sheet)}' * bool(name.sheet)} {kind.split()[1]}"
         )
         if not any(side.sheet and book[side.sheet].hidden for book, side in sides):
             message += ": " + " -> ".join(formula_text("=" + side.text) for _, side in sides)
@@ -108,8 +108,8 @@ def table_changes(old: Workbook, new: Workbook, frames: Mapping[str, Frame]) -> 
                 continue
             touched = [*touched[0].without(touched[1]), *touched[1].without(touched[0])] or touched
         kind = Kind.TABLE_CHANGED if was and now else Kind.TABLE_ADDED if now else Kind.TABLE_REMOVED
-        name, places = sides[-1].name, " -> ".join(one_line(str(side.region), 100) for side in sides)
-        message = f"table {one_line(name)} {kind.split()[1]}: {places}"
+        name, places = sides[-1].name, " -> ".join(shortened(str(side.region), 100) for side in sides)
+        message = f"table {shortened(name)} {kind.split()[1]}: {places}"
         yield Change(kind, was.region if was else None, now.region if now else None, message, tuple(touched), name=name)
 
 

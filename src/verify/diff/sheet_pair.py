@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...analysis.model import Model
 from ...formula import Region
-from ...smells.wording import formula_text, one_line, value_text
+from ...smells.wording import formula_text, shortened, value_text
 from ...workbook.sheet import Entry
 from .align import Frame
 
@@ -41,7 +41,7 @@ class SheetPair:
     def place(self, model: Model, region: Region) -> str:
         """An address, with what the headers call it."""
         label = None if self.hidden else model.labels.of(region)
-        return f"{one_line(str(region), 100)} ({one_line(label)})" if label else one_line(str(region), 100)
+        return f"{shortened(str(region), 100)} ({shortened(label)})" if label else shortened(str(region), 100)
 
 
 def content_text(model: Model, cell: Region) -> str:
