@@ -17,6 +17,9 @@ from .markup import Element, parse
 CHUNK_BYTES = 1 << 20
 """How much is inflated at a time: enough to hide the cost of a NumPy call, little enough to stay in the cache."""
 
+TREE_CHUNK_BYTES = 1 << 16
+"""Small, so that a tree that is wanted only up to some element stops soon after it."""
+
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError, OverflowError)
 _ENCRYPTED_FLAG = 1
 
@@ -64,7 +67,7 @@ class Package:
         self._inflated += sum(map(self.size, parts))
         limits.check_size("the inflated workbook", self._inflated, limits.INFLATED_BYTES)
 
-    def chunks(self, part: str) -> Iterator[bytes]:
+    def chunks(self, part: str, size: int = CHUNK_BYTES) -> Iterator[bytes]:
         """The bytes of a part that has been reserved."""
         info = self._parts[part]
         if info.flag_bits & _ENCRYPTED_FLAG:
@@ -73,7 +76,7 @@ class Package:
             raise WorkbookError(f"the part {part!r} is compressed by a method that workbooks do not use")
         try:
             with self._archive.open(info) as stream:
-                while chunk := stream.read(CHUNK_BYTES):
+                while chunk := stream.read(size):
                     yield chunk
         except _ZIP_FAULTS:
             raise WorkbookError(f"the file is truncated or damaged: its part {part!r} cannot be inflated") from None
@@ -84,7 +87,7 @@ class Package:
 
     def tree(self, part: str, until: str | None = None) -> Element:
         self.reserve([part])
-        return parse(self.chunks(part), part, until)
+        return parse(self.chunks(part, TREE_CHUNK_BYTES), part, until)
 
     def relationships(self, part: str = "") -> dict[str, Relationship]:
         """Where a part leads inside the package, by relationship id. The empty name is the package itself."""

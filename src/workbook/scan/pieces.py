@@ -50,7 +50,8 @@ class Pieces:
         if start is None:
             raise Unreadable(f"no {self._holder}")
         head, pending, prefix = pending[: start.end()], pending[start.end() :], start[1]
-        require(b"<!" not in head and head.count(b"<?") <= 1 and not _NOT_UTF8.search(head), "an unusual prologue")
+        other_encoding = _NOT_UTF8.search(head, 0, head.find(b"?>"))
+        require(b"<!" not in head and head.count(b"<?") <= 1 and not other_encoding, "an unusual prologue")
         opening, closing = b"<" + prefix + self._item.encode(), b"</" + prefix + self._holder.encode()
         end = 0 if head.endswith(b"/>") else pending.find(closing)
         while end < 0:
