@@ -101,6 +101,7 @@ def faults(model: Model, within: Sequence[Region] | None, most: int) -> Reply:
     """The gravest findings, each rule's first before any rule's second. Matters of taste are left out."""
     settings = Settings(ignore=[Category.STYLE], reveal=[region.sheet for region in within or ()])
     findings = [f for f in lint(model, settings, within=within) if f.severity.fails or f.category != Category.RISK]
+    findings.sort(key=lambda found: found.region.size)  # one odd cell among many is likelier a slip than a block is
     turns: Counter[str] = Counter()
     ranks = []
     for found in findings:
