@@ -15,9 +15,13 @@ from ...workbook.sheet import Entry
 from .blocks import Block
 from .reads import OWN, Ends, Read, sweep
 from .resolver import Resolver, Unresolved
+from .sizes import no_larger
 
 RESIZING = ("SUMIF", "AVERAGEIF")
 """These read their third argument from its first cell, in the shape of their first."""
+
+CELL_CONTENTS = ("contents", "type")
+"""What CELL can be asked that depends on the cell's value."""
 
 _REFERENCE_OPERATORS = (":", " ", ",")
 
@@ -63,6 +67,7 @@ class _Search:
                 return self._found(node, self.resolver.reference(node, self.cells.sheet))
             case ast.Operation(operators, operands):
                 if operators[0] in _REFERENCE_OPERATORS:
+                    self.computed |= operators[0] == ":" and self._through_variables(operands)
                     return self._combined(operators[0], [self.places(part, False, certain) for part in operands])
                 for operand in operands:
                     self.value(operand, single, certain)
@@ -75,6 +80,7 @@ class _Search:
             case ast.Structured():
                 return self._found(node, self.resolver.structured(node, self.cells))
             case ast.Unary("#", operand):
+                self.computed |= self._through_variables((operand,))
                 return [self._spilled(read) for read in self.places(operand, False, certain)]
             case ast.Unary("@", operand):
                 return [self._intersected(read) for read in self.places(operand, single, certain)]
@@ -98,10 +104,11 @@ class _Search:
             self.computed = self.computed or not (defined or node.name.casefold() in self.variables)  # a macro
             return self._passed((*node.arguments, *[ast.Name(node.name, node.prefix)] * defined))
         if node.name in RESIZING and len(node.arguments) == 3:
+            self.computed |= self._through_variables(node.arguments[::2])
             self._resize(node.arguments[2], node.arguments[0])
         if node.name == "OFFSET" and (moved := self._offset(node, certain)):
             return moved
-        self.computed = self.computed or node.name in ("INDIRECT", "OFFSET")
+        self.computed = self.computed or self._computes(node)
         passed: list[Read] = []
         for place, argument in enumerate(node.arguments):
             role = row.role(place)
@@ -115,6 +122,20 @@ class _Search:
             else:
                 self.value(argument, single and role.single, certain and role is not Role.TABLE)
         return passed
+
+    def _computes(self, node: ast.Call) -> bool:
+        """Whether a function may read cells other than those that its arguments give it to read."""
+        match node:
+            case ast.Call("CELL", (ast.Text(word), *_)):
+                return word.lower() in CELL_CONTENTS
+            case ast.Call("LOOKUP", (_, keys, results)):  # results that are too few are read on past their end
+                return not (isinstance(results, ast.Array) or no_larger(keys, results))
+        return node.name in ("INDIRECT", "OFFSET", "CELL")
+
+    def _through_variables(self, nodes: tuple[ast.Node, ...]) -> bool:
+        """Whether they use a variable, whose cells only the value analysis knows."""
+        parts = (part for node in nodes for part in ast.walk(node)) if self.variables else ()
+        return any(isinstance(part, ast.Name | ast.Call) and part.name.casefold() in self.variables for part in parts)
 
     def _passed(self, nodes: tuple[ast.Node, ...]) -> list[Read]:
         """Arguments of a function that may do anything with them."""
@@ -135,6 +156,7 @@ class _Search:
                 self.variables = outer
             elif function(node.name.upper()) is None:  # a function can be handed to another by its name
                 self.unresolved[node, tree] = None
+            self.computed |= tree is Unresolved.UNPARSED
         return self.expanded[key]
 
     def _found(self, node: ast.Node, reads: list[Read] | Unresolved) -> list[Read]:
@@ -145,7 +167,9 @@ class _Search:
 
     def _combined(self, operator: str, operands: list[list[Read]]) -> list[Read]:
         reads = [read for operand in operands for read in operand]
-        if operator == "," or len({read.sheet for read in reads}) != 1:
+        sheets = {read.sheet for read in reads}
+        self.computed |= operator == ":" and len(sheets) > 1
+        if operator == "," or len(sheets) != 1:
             return reads
         certain = all(read.certain for read in reads)
         if operator == " ":
@@ -190,7 +214,7 @@ class _Search:
     def _offset(self, node: ast.Call, certain: bool) -> list[Read]:
         """An OFFSET by written numbers keeps its anchors, so a recurrence through it is seen as one."""
         numbers = [_written(argument) for argument in node.arguments[1:]]
-        if len(numbers) != 2 or numbers[0] is None or numbers[1] is None:
+        if len(numbers) != 2 or numbers[0] is None or numbers[1] is None or self._through_variables(node.arguments):
             return []
         bases = self.places(node.arguments[0], False, certain)
         return [

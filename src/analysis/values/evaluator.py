@@ -19,7 +19,7 @@ from ...formula import MAX_COLUMN, MAX_ROW, Region, ast
 from ...workbook.sheet import Entry
 from ..program import Block, Read, Unresolved
 from ..program.reads import sweep
-from .operands import Areas, Evaluated, Operand, Span, one_of
+from .operands import Areas, Evaluated, Operand, Span, one_of, options
 from .reading import PADDING, Context, Reading, anything, as_value
 from .store import Store
 
@@ -30,7 +30,6 @@ DEEPEST_EXPANSION = 64
 
 _UNRESOLVED: dict[Unresolved, Operand] = {
     Unresolved.EXTERNAL: anything(Unresolved.EXTERNAL.value),
-    Unresolved.UNPARSED: anything(Unresolved.UNPARSED.value),
     Unresolved.NO_SHEET: anything(Unresolved.NO_SHEET.value),  # Excel takes it for another workbook's
     Unresolved.NO_NAME: v.failure(k.NAME, Unresolved.NO_NAME.value),
     Unresolved.NO_PART: v.failure(k.REF, Unresolved.NO_PART.value),
@@ -45,7 +44,7 @@ class Evaluator(Reading):
 
     def __init__(self, store: Store, block: Block, part: Region, as_saved: bool) -> None:
         assert block.pattern is not None
-        self.pattern = block.pattern
+        self.block, self.pattern = block, block.pattern
         self.plain = block.pattern.entry is Entry.PLAIN
         super().__init__(store, block.origin(part), Context.SINGLE if self.plain else Context.ARRAY)
         self.resolver = store.program.resolver
@@ -95,6 +94,12 @@ class Evaluator(Reading):
         """Top, for something that could read any cell."""
         self.anywhere = self.random = True
         return anything(cause)
+
+    def noted(self, operand: Operand) -> Operand:
+        """A reference made from others, which is a computed one if the formula has any."""
+        if self.store.program.precedents(self.block).computed:
+            self.computed += [option.hull for option in options(operand) if type(option) is Span]
+        return operand
 
     def evaluate(self, node: ast.Node) -> Operand:
         operand = _EVALUATE[type(node)](self, node)
@@ -151,8 +156,7 @@ class Evaluator(Reading):
 
     def located(self, reads: list[Read] | Unresolved) -> Operand:
         if isinstance(reads, Unresolved):
-            self.random = self.random or reads is Unresolved.UNPARSED
-            return _UNRESOLVED[reads]
+            return self.lost(reads.value) if reads is Unresolved.UNPARSED else _UNRESOLVED[reads]
         if len(reads) == 1:
             return Span.of(reads[0], self.cells)
         return Areas(tuple(Span.of(read, self.cells) for read in reads))

@@ -9,13 +9,14 @@ from ....domains.functions.rules.results import aligned
 from ....domains.value import Value
 from ....formula import ast
 from ...program.precedents import RESIZING
+from ...program.sizes import in_step
 from ..evaluator import Evaluator, form
 from ..operands import Areas, Evaluated, Operand, Span, one_of, options
 from ..reading import as_value
 from .calls import or_errors, row_of, with_arguments
 from .lookups import long_key
 from .references import NOT_A_REFERENCE, over_spans
-from .sizes import in_step, resized
+from .sizes import resized
 
 _TAKING_UNIONS = ("SUBTOTAL", "RANK", "RANK.EQ", "RANK.AVG")
 _UNEQUAL = v.failure(k.VALUE, "the ranges may differ in shape")

@@ -15,11 +15,12 @@ from ....domains.functions.rules.results import LONGEST_KEY, copied, longest, ma
 from ....domains.interval import Interval
 from ....domains.value import Value
 from ....formula import ast
+from ...program.sizes import in_step, no_larger
 from ..evaluator import Evaluator, form
 from ..operands import Evaluated, Operand, Span, one_of, options
 from ..reading import as_value
 from .calls import row_of
-from .sizes import in_step, no_larger, resized
+from .sizes import resized
 
 _PAST_TABLE = v.failure(k.REF, "the lookup's index may be past its table, or not a number")
 _BEFORE_TABLE = v.failure(k.VALUE, "the lookup's index may be below 1")

@@ -74,7 +74,12 @@ def _intersection(a: Span, b: Span) -> Operand:
     return one_of([Span.within(common, rows, columns), _DISJOINT])
 
 
-form(":")(partial(_combine, _range))
+@form(":")
+def _between(evaluator: Evaluator, node: ast.Operation) -> Operand:
+    """Where values decide an end, they decide the cells between the ends too."""
+    return evaluator.noted(_combine(_range, evaluator, node))
+
+
 form(" ")(partial(_combine, _intersection))
 
 
@@ -114,7 +119,7 @@ def _spill(evaluator: Evaluator, node: ast.Unary) -> Operand:
         sizes = (Size(side if evaluator.as_saved else 1, side) for side in (extent.height, extent.width))
         return one_of([Span.within(extent, *sizes), failed])
 
-    return over_spans(evaluator, evaluator.ranged(node.operand), spilled)
+    return evaluator.noted(over_spans(evaluator, evaluator.ranged(node.operand), spilled))
 
 
 def _position(down: bool, evaluator: Evaluator, node: ast.Call) -> Operand:

@@ -1,10 +1,9 @@
-"""Ranges whose size another range decides, and how to see from the text that two have one size."""
+"""Ranges whose size another range decides."""
 
 from __future__ import annotations
 
 from ....domains.cells import ONE, Shape
-from ....domains.functions import Family, function
-from ....formula import MAX_COLUMN, MAX_ROW, ast
+from ....formula import MAX_COLUMN, MAX_ROW
 from ..evaluator import Evaluator
 from ..operands import Span
 
@@ -21,30 +20,3 @@ def resized(evaluator: Evaluator, span: Span, shape: Shape) -> Span:
     if bottom > MAX_ROW or right > MAX_COLUMN:
         rows, columns = rows.join(ONE), columns.join(ONE)
     return Span.within(hull, rows, columns)
-
-
-def in_step(a: ast.Node, b: ast.Node) -> bool:
-    """Whether two references have one size wherever the formula is filled, as `A$2:A9` and `C$2:C9` do."""
-    if not (isinstance(a, ast.Reference) and isinstance(b, ast.Reference)):
-        return False
-    return all(
-        one == other or (len(set(one)) == len(set(other)) == 1)
-        for one, other in ((a.rows, b.rows), (a.columns, b.columns))
-    )
-
-
-def no_larger(array: ast.Node, reference: ast.Node) -> bool:
-    """Whether an expression is worked out element by element from single values and ranges in step with a reference."""
-    for node in ast.walk(array):
-        if isinstance(node, ast.Reference):
-            fits = in_step(node, reference) or len(node.rows) == len(node.columns) == 1
-        elif isinstance(node, ast.Call):
-            row = function(node.name)
-            fits = row is not None and row.family in (Family.MAP, Family.PREDICATE)
-        elif isinstance(node, ast.Operation):
-            fits = ":" not in node.operators
-        else:
-            fits = isinstance(node, ast.Literal | ast.Group) or (isinstance(node, ast.Unary) and node.operator != "#")
-        if not fits:
-            return False
-    return True

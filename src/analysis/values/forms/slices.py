@@ -14,6 +14,7 @@ from ....domains.functions.rules.results import copied, inside
 from ....domains.interval import Interval
 from ....domains.value import Value
 from ....formula import ast
+from ...program.precedents import CELL_CONTENTS
 from ..evaluator import Evaluator, form
 from ..operands import Operand, Span, one_of, options
 from ..reading import NO_INTERSECTION, as_value
@@ -103,7 +104,7 @@ def _cell(evaluator: Evaluator, node: ast.Call) -> Operand:
     """Its words differ by language, and without a reference it speaks of whichever cell was changed last."""
     word = evaluator.scalar(node.arguments[0])
     asked = {text.lower() for text in spelled(to_text(as_value(word))) or ("",)}
-    reads = not asked.isdisjoint(("contents", "type"))
+    reads = not asked.isdisjoint(CELL_CONTENTS)
     if isinstance(word, Cells) or not asked <= _CELL_FACTS.keys() or (reads and len(node.arguments) == 1):
         return evaluator.lost("what CELL is asked, or of which cell, is not known")
 
