@@ -35,6 +35,7 @@ TYPED_TOTAL = {"A1": [["Item", "Cost"], ["a", 117], ["b", 236], ["Total", 353]],
 
 SOUND = {
     "short sections with subtotals": SECTIONS,
+    "a row of subtotals beside codes": LIST | {"D2:E9": "=$B2*2", "D6:E6": "=SUM(D2:D5)"},
     "a typed total among typed figures": TYPED_TOTAL,
     "a ratio in a row of totals": MONTHS | {"B3:H3": "=SUM(B1:B2)", "E3": "=D3/C3"},
     "a ratio to another list": LIST | {"E2:E9": "=C2*2", "D2:D9": "=B2/E2"},

@@ -84,7 +84,8 @@ class InconsistentFormula(Rule):
         if own is None or usual is None or (is_link(found.usual) and not _is_steady_link(found, strong)):
             return None
         if _is_subtotal(scope.shared(Survey).reads(found.sheet, pattern), found):
-            return Severity.WARNING if inside and _is_item(model, found) and only_adds(pattern) else None
+            alone = inside and found.first_line == found.last_line  # several side by side are a row of subtotals
+            return Severity.WARNING if alone and _is_item(model, found) and only_adds(pattern) else None
         if not found.enclosed and (_is_remote(scope.shared(Inventories), pattern, found.usual) or is_seed(found)):
             return None
         edge = found.edge

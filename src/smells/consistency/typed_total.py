@@ -26,8 +26,7 @@ Costs!B5 (Total, Cost) is the constant 2445, which is the sum of B2:B4
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +37,7 @@ from ...formula import MAX_ROW, Region
 from ...workbook.sheet import NUMBER, TEXT, Sheet
 from ..evidence.agreement import agreeing_digits
 from ..evidence.breaks import reads_own_line
-from ..evidence.cells import Cells, Indices, Mask
+from ..evidence.cells import Cells, Indices, Mask, distinct_texts
 from ..evidence.headings import says_total
 from ..evidence.lines import TYPED, Lines, Survey
 from ..evidence.sums import only_adds
@@ -60,10 +59,9 @@ class TypedTotal(Rule):
         explained += [found.region for found in scope.shared(followers)]
         typed = (survey.labels == TYPED) & ~survey.cells.covered(explained)
         wanted = typed if scope.regions is None else typed & survey.cells.covered(scope.regions)
-        is_total = cache(lambda text: says_total(text[:LONGEST_TEXT]))
         for sheet in survey.sheets:
             own = survey.cells.of_sheet(sheet.name)
-            if not (wanted[own].any() and len(labels := _total_labels(sheet, is_total))):
+            if not (wanted[own].any() and len(labels := _total_labels(sheet))):
                 continue
             free = typed[own]
             for axis in Axis:
@@ -84,12 +82,11 @@ def _has_live_total(scope: Scope, sheet: Sheet, axis: Axis, typed: Region) -> bo
     return any(b.pattern and only_adds(b.pattern) and reads_own_line(scope.model, b.region.first, axis) for b in blocks)
 
 
-def _total_labels(sheet: Sheet, is_total: Callable[[str], bool]) -> Indices:
+def _total_labels(sheet: Sheet) -> Indices:
     """The cells whose text calls something a total."""
+    totals = [number for number in distinct_texts(sheet) if says_total(sheet.strings[number][:LONGEST_TEXT])]
     cells: Indices = (sheet.kinds == TEXT).nonzero()[0]
-    numbers = sheet.numbers[cells].astype(np.intp)
-    totals = [number for number in set(numbers.tolist()) if is_total(sheet.strings[number])]
-    return cells[np.isin(numbers, totals)] if totals else cells[:0]
+    return cells[np.isin(sheet.numbers[cells].astype(np.intp), totals)] if totals else cells[:0]
 
 
 def _totals(survey: Survey, sheet: Sheet, axis: Axis, labels: Indices, free: Mask) -> Iterator[tuple[Region, Region]]:
@@ -107,7 +104,7 @@ def _totals(survey: Survey, sheet: Sheet, axis: Axis, labels: Indices, free: Mas
     if not len(at):
         return
     lists = np.zeros(len(sheet), dtype=np.int64)
-    lists[own[at]] = lines.places[starts] * MAX_ROW + lines.places[at - 1]
+    lists[own[at]] = lines.places[starts].astype(np.int64) * MAX_ROW + lines.places[at - 1]
     for region, ends in rectangles(sheet, lists, lists > 0):
         (first, last), line = divmod(ends, MAX_ROW), axis.upright(region).left
         yield region, axis.upright(Region(sheet.name, first, line, last, line))

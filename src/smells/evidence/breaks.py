@@ -19,7 +19,7 @@ from ...workbook.sheet import NUMBER, ROW_BITS, UNCALCULATED
 from ..scope import Scope
 from ..wording import formula_text
 from .cells import LINE_MASK, Keys
-from .lines import TYPED, WORDS, Lines, Survey
+from .lines import TYPED, Lines, Survey
 
 LEAST_SUPPORT = 2
 """Cells of the usual formula for each cell that departs from it. With fewer, neither is the usual one."""
@@ -100,28 +100,9 @@ def breaks(scope: Scope) -> list[Break]:
 
 def _breaks(lines: Lines) -> Iterable[tuple[int, int, list[int]]]:
     """For each, its tab, the number of its usual pattern, and its fields from `label` on."""
-    firsts, lasts = lines.runs
-    labels, counts, linked = lines.labels[firsts], lasts - firsts + 1, lines.linked[lasts]
-    filled = counts * (labels >= 0)
-    before = np.concatenate(([0], (filled * linked)[:-1]))
-    after = np.concatenate((filled[1:], [0])) * linked
-    previous, following = np.concatenate(([-1], labels[:-1])), np.concatenate((labels[1:], [-1]))
-    differ = previous != following
-    before, after = before * ~(differ & (after > before)), after * ~(differ & (after <= before))
-    # Subtotals and headings cut a filled formula into short runs, which still vouch for each other.
-    on_line = _alike(lines.lines[firsts] * (labels.max() - WORDS + 1) + labels, counts)
-    wide = np.where(before, np.roll(on_line, 1), np.roll(on_line, -1) * (after > 0))
-    between = (labels == TYPED) & (counts == 1) & (np.minimum(previous, following) >= 0) & linked & np.roll(linked, 1)
-    far = ((labels >= 0) | between) & (wide >= WIDE_SUPPORT * on_line)
-    support = np.where(far, wide, before + after)
-    at = (support >= LEAST_SUPPORT * counts).nonzero()[0]
-    if not len(at):
+    table = _outnumbered(lines)
+    if not table.size:
         return []
-    usual = np.where(before, previous, following)[at]
-    neighbour = lines.places[np.where(before, firsts - 1, lasts + 1)[at]]
-    first, last = firsts[at], lasts[at]
-    columns = lines.lines[first], lines.places[first], lines.places[last], labels[at], counts[at]
-    table = np.array([*columns, usual, before[at], after[at], support[at], neighbour])
     table = table[:, np.lexsort(table[:2])]
     steps = table[:, 1:] - table[:, :-1]
     starts, ends = runs((steps[0] != 1) | steps[1:].any(axis=0))
@@ -136,8 +117,36 @@ def _breaks(lines: Lines) -> Iterable[tuple[int, int, list[int]]]:
     return zip(tab[kept].tolist(), number[kept].tolist(), np.array(fields).T[kept].tolist(), strict=True)
 
 
+def _outnumbered(lines: Lines) -> Keys:
+    """A column for each run that the formula next to it outnumbers."""
+    firsts, lasts = lines.runs
+    labels, counts, on = lines.labels[firsts], lasts - firsts + 1, lines.lines[firsts]
+    formulas = (labels >= 0).nonzero()[0]
+    # Subtotals and headings cut a filled formula into short runs, which still vouch for each other.
+    on_line = np.zeros_like(counts)
+    on_line[formulas] = _alike(on[formulas] * (labels.max() + 1) + labels[formulas], counts[formulas])
+    repeated, linked = on_line >= LEAST_SUPPORT, lines.linked[lasts]
+    at = (np.roll(repeated & linked, 1) | (np.roll(repeated, -1) & linked)).nonzero()[0]
+    back, ahead = at - 1, (at + 1) % len(labels)
+    before, after = counts[back] * (labels[back] >= 0) * linked[back], counts[ahead] * (labels[ahead] >= 0) * linked[at]
+    between = (labels[at] == TYPED) & (counts[at] == 1) & (before > 0) & (after > 0)
+    differ = labels[back] != labels[ahead]
+    before, after = before * ~(differ & (after > before)), after * ~(differ & (after <= before))
+    usual, own = np.where(before, back, ahead), on_line[at]
+    if between.any():
+        typed = (labels == TYPED).nonzero()[0]
+        own[between] = _alike(on[typed], counts[typed])[typed.searchsorted(at[between])]
+    support = np.where((own > 0) & (on_line[usual] >= WIDE_SUPPORT * own), on_line[usual], before + after)
+    start, end = lines.places[firsts[at]], lines.places[lasts[at]]
+    beside = lines.places[np.where(before, lasts[back], firsts[ahead])]
+    table = np.array([on[at], start, end, labels[at], counts[at], labels[usual], before, after, support, beside])
+    return table.compress(support >= LEAST_SUPPORT * counts[at], axis=1)
+
+
 def _alike(keys: Keys, weights: Keys) -> Keys:
     """For each key, the weight of all that are equal to it."""
+    if not len(keys):
+        return keys
     order = keys.argsort(kind="stable")  # which is quick on keys that are nearly in order
     starts, ends = runs(np.diff(keys[order]) != 0)
     totals = np.empty_like(keys)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...formula import Region
-from ...workbook.sheet import ROW_BITS
+from ...workbook.sheet import ROW_BITS, TEXT, Sheet
 from ..scope import Scope
 
 Indices = NDArray[np.intp]
@@ -19,6 +19,12 @@ Keys = NDArray[np.int64]
 SHEET_SHIFT = 2 * ROW_BITS
 """A key is a sheet's own key for the cell, with the sheet's tab number this many bits up."""
 LINE_MASK = (1 << ROW_BITS) - 1
+
+
+def distinct_texts(sheet: Sheet) -> list[int]:
+    """The indexes in `sheet.strings` of the texts that its cells hold, each once."""
+    found: list[int] = np.bincount(sheet.numbers[sheet.kinds == TEXT].astype(np.intp)).nonzero()[0].tolist()
+    return found
 
 
 class Cells:

@@ -45,7 +45,7 @@ class Lines:
     """Each position's index in the workbook's `Cells`."""
     lines: Keys
     """The number of its column or row, with its sheet's tab number `ROW_BITS` up."""
-    places: Keys
+    places: NDArray[np.int32]
     """How far along the line it is."""
     labels: NDArray[np.int32]
 
@@ -149,11 +149,12 @@ class Survey:
     def lines(self, axis: Axis, cells: Indices) -> Lines:
         keys = self.cells.keys[cells]
         if axis is Axis.DOWN:
-            return Lines(axis, cells, keys >> ROW_BITS, keys & LINE_MASK, self.labels[cells])
-        lines = keys >> SHEET_SHIFT << ROW_BITS | keys & LINE_MASK
-        order = lines.argsort(kind="stable")
+            return Lines(axis, cells, keys >> ROW_BITS, (keys & LINE_MASK).astype(np.int32), self.labels[cells])
+        places = (keys >> ROW_BITS & LINE_MASK).astype(np.int32)
+        keys = keys >> SHEET_SHIFT << ROW_BITS | keys & LINE_MASK
+        order = keys.argsort(kind="stable")
         cells = cells[order]
-        return Lines(axis, cells, lines[order], keys[order] >> ROW_BITS & LINE_MASK, self.labels[cells])
+        return Lines(axis, cells, keys[order], places[order], self.labels[cells])
 
     @cached_property
     def filled_lines(self) -> list[Lines]:

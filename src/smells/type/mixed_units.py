@@ -42,7 +42,7 @@ from ...domains.builtin.unit import Unit, conflicts
 from ...domains.builtin.unit_names import DATE, PLAIN, may_name_unit, same_unit, stated_unit
 from ...domains.lifting import element
 from ...formula import Region, ast
-from ...workbook.sheet import TEXT
+from ..evidence.cells import distinct_texts
 from ..finding import Category
 from ..inventory import Inventories, Inventory
 from ..rule import Rule, Violation
@@ -111,7 +111,7 @@ def _terms(parts: Inventory) -> list[tuple[Sequence[ast.Node], int]]:
 def _units_on(model: Model, name: str) -> set[str]:
     """Every unit that some format or short text of a sheet states."""
     sheet = model.workbook[name]
-    texts = [sheet.strings[at] for at in set(sheet.numbers[sheet.kinds == TEXT].astype(int).tolist())]
+    texts = [sheet.strings[at] for at in distinct_texts(sheet)]
     units = {stated_unit("General", text) for text in texts if len(text) <= LONGEST_TEXT and may_name_unit(text)}
     formats = {model.workbook.styles[at].number_format for at in np.bincount(sheet.styles).nonzero()[0].tolist()}
     return set(filter(None, units | {stated_unit(number_format, None) for number_format in formats})) - {PLAIN}

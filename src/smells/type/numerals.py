@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...analysis.program.blocks import rectangles
 from ...formula import Region
 from ...workbook.sheet import TEXT, Sheet
+from ..evidence.cells import distinct_texts
 from ..scope import Scope
 from ..wording import counted, value_text
 
@@ -36,7 +37,7 @@ class Numerals:
         texts = sheet.kinds == TEXT
         indexes = sheet.numbers[texts].astype(np.intp)
         strings, match = sheet.strings, _NUMERAL.fullmatch
-        likely = [i for i in set(indexes.tolist()) if not strings[i][:1].isalpha()]
+        likely = [i for i in distinct_texts(sheet) if not strings[i][:1].isalpha()]
         self._strings = [i for i in likely if len(strings[i]) <= _LONGEST_NUMERAL and match(strings[i])]
         self._texts, self._indexes = texts, indexes
 
