@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...domains.functions import Role, function
+from ...domains.functions import Family, Role, function
 from ...formula import ast
 from ...formula.ast import Coordinate
 from ...workbook.sheet import Entry
@@ -23,6 +23,7 @@ RESIZING = ("SUMIF", "AVERAGEIF")
 CELL_CONTENTS = ("contents", "type")
 """What CELL can be asked that depends on the cell's value."""
 
+_BINDING = ("LET", "LAMBDA")
 _REFERENCE_OPERATORS = (":", " ", ",")
 
 
@@ -51,6 +52,8 @@ class _Search:
         self.computed = False
         self.unresolved: dict[tuple[ast.Node, Unresolved], None] = {}
         self.variables: frozenset[str] = frozenset()
+        self.takes_functions = False
+        """Whether it is within a call that may be handed a function by its name, as in `BYROW(A1:C9,SUM)`."""
         self.expanded: dict[tuple[str, ast.Prefix | None, bool], list[Read]] = {}
 
     def value(self, node: ast.Node, single: bool, certain: bool, intersect: bool = True) -> None:
@@ -71,8 +74,12 @@ class _Search:
                     return self._combined(operators[0], [self.places(part, False, certain) for part in operands])
                 for operand in operands:
                     self.value(operand, single, certain)
-            case ast.Call():
-                return self._call(node, single, certain)
+            case ast.Call(name):
+                outer, row = self.takes_functions, function(name)
+                self.takes_functions |= row is None or row.family is Family.OPAQUE or name in _BINDING
+                places = self._call(node, single, certain)
+                self.takes_functions = outer
+                return places
             case ast.Group(inner) | ast.Unary("+", inner):
                 return self.places(inner, single, certain)
             case ast.Name():
@@ -87,12 +94,15 @@ class _Search:
             case ast.Unary(_, operand):
                 self.value(operand, single, certain)
             case ast.Apply():
-                return self._passed(ast.children(node))
+                outer, self.takes_functions = self.takes_functions, True
+                places = self._passed(ast.children(node))
+                self.takes_functions = outer
+                return places
         return []
 
     def _call(self, node: ast.Call, single: bool, certain: bool) -> list[Read]:
         row = function(node.name)
-        if node.name in ("LET", "LAMBDA"):
+        if node.name in _BINDING:
             declared = node.arguments[:-1:2] if node.name == "LET" else node.arguments[:-1]
             outer = self.variables
             self.variables |= {name for name in map(variable_name, declared) if name}
@@ -154,7 +164,7 @@ class _Search:
                 outer, self.variables = self.variables, frozenset()
                 self.expanded[key] = list(dict.fromkeys(self.places(tree, False, certain)))
                 self.variables = outer
-            elif function(node.name.upper()) is None:  # a function can be handed to another by its name
+            elif not (self.takes_functions and function(node.name)):  # Excel writes a function in capitals
                 self.unresolved[node, tree] = None
             self.computed |= tree is Unresolved.UNPARSED
         return self.expanded[key]

@@ -18,6 +18,7 @@ from ...domains.value import Value
 from ...formula import MAX_COLUMN, MAX_ROW, Region, ast
 from ...workbook.sheet import Entry
 from ..program import Block, Read, Unresolved
+from ..program.precedents import Precedents
 from ..program.reads import sweep
 from .operands import Areas, Evaluated, Operand, Span, one_of, options
 from .reading import PADDING, Context, Reading, anything, as_value
@@ -65,6 +66,10 @@ class Evaluator(Reading):
         self._expanding: list[ast.Node] = []
         self._expansions = 0
 
+    @property
+    def precedents(self) -> Precedents:
+        return self.store.program.precedents(self.block)
+
     def result(self) -> Value:
         """What the formula leaves in its cells."""
         if self.pattern.tree is None:
@@ -97,7 +102,7 @@ class Evaluator(Reading):
 
     def noted(self, operand: Operand) -> Operand:
         """A reference made from others, which is a computed one if the formula has any."""
-        if self.store.program.precedents(self.block).computed:
+        if self.precedents.computed:
             self.computed += [option.hull for option in options(operand) if type(option) is Span]
         return operand
 

@@ -40,7 +40,7 @@ def _lambda(evaluator: Evaluator, node: ast.Call) -> Operand:
 @form("name of a function")
 def _function_name(evaluator: Evaluator, node: ast.Name) -> Operand:
     """As in `BYROW(A1:C9,SUM)`. Anywhere else the name is an error."""
-    if function(node.name.upper()) is None:
+    if function(node.name) is None or (node, Unresolved.NO_NAME) in evaluator.precedents.unresolved:
         return evaluator.located(Unresolved.NO_NAME)
     return anything(f"{node.name} is handed on as a function")
 
