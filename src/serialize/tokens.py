@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 TokenCounter = Callable[[str], int]
 
@@ -29,6 +30,11 @@ _ONE_BYTE_SAVED = re.compile(
 
 def estimate_tokens(text: str) -> int:
     """The estimate of joined lines is the sum of the lines' estimates, each with its newline."""
+    return sum(map(_line_tokens, text.split("\n"))) + text.count("\n")
+
+
+@lru_cache(maxsize=2048)  # fitting a budget counts nearly the same text several times
+def _line_tokens(text: str) -> int:
     rest, pieces = _PIECE.subn("", text)
     if not rest:
         return pieces
