@@ -43,7 +43,7 @@ class Evaluator(Reading):
     forms: ClassVar[dict[str, Form]] = {}
     """By function name or operator, the code for whatever needs its arguments unevaluated. `forms/` fills it."""
 
-    def __init__(self, store: Store, block: Block, part: Region, as_saved: bool) -> None:
+    def __init__(self, store: Store, block: Block, part: Region) -> None:
         assert block.pattern is not None
         self.block, self.pattern = block, block.pattern
         self.plain = block.pattern.entry is Entry.PLAIN
@@ -51,8 +51,6 @@ class Evaluator(Reading):
         self.resolver = store.program.resolver
         self.extent = block.region if block.spans else part
         self.spans = block.spans
-        self.as_saved = as_saved
-        """Whether the inputs are the saved ones, so that each dynamic array has the extent it was saved with."""
         self.scope: Mapping[str, Operand] = {}
         self.guards: tuple[tuple[ast.Node, Value], ...] = ()
         """What the enclosing conditions prove of some expressions, the innermost first."""
@@ -91,8 +89,14 @@ class Evaluator(Reading):
         if self.pattern.entry is not Entry.DYNAMIC:
             sides = (shape.rows, rows), (shape.columns, columns)
             return PADDING if any(size.most > 1 and max(size.fewest, 2) < side for size, side in sides) else v.NOTHING
-        if shape == Shape.exactly(rows, columns) or (self.spans and self.as_saved):
+        if shape == Shape.exactly(rows, columns):
             return v.NOTHING
+        if self.spans and self.store.as_saved:
+            return v.NOTHING
+        reach = self.cells._replace(
+            bottom=self.cells.bottom + shape.rows.most - 1, right=self.cells.right + shape.columns.most - 1
+        )
+        self.store.largest[self.block] = reach.hull(self.store.largest.get(self.block, reach))
         return v.join(_NO_ROOM, v.BLANK) if self.spans else _NO_ROOM
 
     def lost(self, cause: str) -> Cells:

@@ -62,7 +62,6 @@ class Values:
         self._store = Store(program, InputCells(program.workbook, admitted, added), admitted.as_saved, self._demand)
         self._store.solved.update(known or {})
         self._stepwise_cells, self._per_cell = stepwise_cells, per_cell
-        self._as_saved = admitted.as_saved
         self._found: defaultdict[Block, dict[tuple[Region, Region], None]] = defaultdict(dict)
         """For blocks that have read out of turn, which of their cells read what."""
         self._orders: list[Order] = []
@@ -86,7 +85,7 @@ class Values:
 
     def evaluator(self, block: Block, part: Region) -> Evaluator:
         """An interpreter over the finished values, with which to look inside a formula or at just one cell's reads."""
-        return Evaluator(self._store, block, part, self._as_saved)
+        return Evaluator(self._store, block, part)
 
     def _solve(self, wanted: Sequence[Block]) -> None:
         store = self._store
@@ -161,7 +160,7 @@ class Values:
         self.evaluations += 1
         draft = self._store.draft
         missed = len(draft.missed)
-        evaluator = Evaluator(self._store, block, region, self._as_saved)
+        evaluator = Evaluator(self._store, block, region)
         value = evaluator.result()
         if evaluator.computed or evaluator.anywhere:
             earlier = draft.computed.get((block, region))

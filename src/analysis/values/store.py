@@ -10,7 +10,7 @@ from ...domains import value as v
 from ...domains.value import Value
 from ...formula import Region
 from ...formula.index import RegionIndex
-from ...workbook.sheet import CONSTANT, Entry
+from ...workbook.sheet import CONSTANT, UNCALCULATED, Entry
 from ..program import Block, Program
 from .inputs import InputCells, Share, Stretch
 from .operands import Operand
@@ -75,14 +75,29 @@ class Store:
         self.addresses: dict[tuple[str, str, str], Operand] = {}
         """What INDIRECT has made of a text, in a notation, on a sheet."""
         self._demand = demand
+        self.as_saved = as_saved
+        self.largest: dict[Block, Region] = {}
+        """For dynamic arrays of unknown extent, all that they were found able to cover."""
         self._dynamic: dict[str, list[Block]] = {}
-        for block in () if as_saved else program.blocks:
-            if block.pattern and block.pattern.entry is Entry.DYNAMIC:
+        for block in program.blocks:
+            if self.resizes(block):
                 self._dynamic.setdefault(block.region.sheet, []).append(block)
         self._shares: dict[Region, list[Share]] = {}
         self._values: dict[Region, Value] = {}
         self._stretches: dict[tuple[Region, bool], list[Stretch]] = {}
         self._indexes: dict[Block, RegionIndex] = {}
+
+    def resizes(self, block: Block) -> bool:
+        """Whether it is a dynamic array whose extent is not known.
+
+        Other inputs can change that. And a script that writes one into a single cell leaves the spilling to Excel.
+        """
+        if block.pattern is None or block.pattern.entry is not Entry.DYNAMIC:
+            return False
+        if not self.as_saved:
+            return True
+        sheet = self.program.workbook[block.region.sheet]
+        return not block.spans and bool((sheet.kinds[sheet.select(block.region)] == UNCALCULATED).any())
 
     def value(self, region: Region) -> Value:
         """What any one cell of a region can hold."""
@@ -126,7 +141,9 @@ class Store:
             constants = self.inputs.shares(region)
             shares += constants
             if left := left - sum([count for _, count in constants]):
-                shares.append((self._blank(region) if region.sheet in self._dynamic else v.BLANK, left))
+                blank, final = self._blank(region) if region.sheet in self._dynamic else (v.BLANK, True)
+                shares.append((blank, left))
+                settled = settled and final
         if len(shares) > MOST_SHARES:
             shares = list(by_signature(shares).values())
         if settled:
@@ -169,18 +186,21 @@ class Store:
             self._stretches[region, down] = found
         return found
 
-    def _blank(self, region: Region) -> Value:
-        """Other inputs can make a dynamic array larger, so that it spills into any empty cell below and right of it."""
-        value = v.BLANK
+    def _blank(self, region: Region) -> tuple[Value, bool]:
+        """What empty cells hold, given that a dynamic array may spill into them, and whether that is final."""
+        value, final = v.BLANK, True
         for block in self._dynamic[region.sheet]:
-            if block.region.top <= region.bottom and block.region.left <= region.right:
-                if block not in self.solved and block not in self.draft.segments:
-                    self._demand(block)
-                spilled = (
-                    v.join_all(value for _, value in self.solved[block]) if block in self.solved else _SPILLED_INTO
-                )
+            if block.region.top > region.bottom or block.region.left > region.right:
+                continue
+            if block not in self.solved and block not in self.draft.segments:
+                self._demand(block)
+            if block not in self.solved:
+                circular = block in self.draft.segments and not self.program.workbook.iterative  # so has no result
+                value, final = value if circular else v.join(value, _SPILLED_INTO), False
+            elif self.largest.get(block, region).overlaps(region):
+                spilled = v.join_all(value for _, value in self.solved[block])
                 value = v.join(value, spilled) if spilled.kinds & k.SPILL else value
-        return value
+        return value, final
 
     def _drafted(self, block: Block, region: Region, count: int) -> list[Share]:
         draft, shares = self.draft, []

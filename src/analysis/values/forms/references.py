@@ -8,7 +8,7 @@ from functools import partial
 from ....domains import interval
 from ....domains import kinds as k
 from ....domains import value as v
-from ....domains.cells import ANY_SHAPE, ONE, SINGLE, Cells, Shape, Size
+from ....domains.cells import ANY_SHAPE, ONE, SHEET, SINGLE, Cells, Shape, Size
 from ....domains.value import Value
 from ....formula import MAX_COLUMN, MAX_ROW, ast
 from ....workbook.sheet import Entry
@@ -115,9 +115,12 @@ def _spill(evaluator: Evaluator, node: ast.Unary) -> Operand:
         extent = evaluator.resolver.spill(span.hull)
         if extent is None:
             return one_of([span, _NO_SPILL])
-        failed = _NO_SPILL if evaluator.read(extent).kinds & k.ERRORS else v.NOTHING
-        sizes = (Size(side if evaluator.as_saved else 1, side) for side in (extent.height, extent.width))
-        return one_of([Span.within(extent, *sizes), failed])
+        held, store = evaluator.read(extent), evaluator.store
+        failed = _NO_SPILL if held.kinds & k.ERRORS else v.NOTHING
+        if held.kinds & k.SPILL and store.resizes(store.program.blocks_in(span.hull)[0]):
+            evaluator.noted(Span.exactly(extent))
+            return one_of([Cells.filled(held, SHEET, nested=True), failed])
+        return one_of([Span.exactly(extent), failed])
 
     return evaluator.noted(over_spans(evaluator, evaluator.ranged(node.operand), spilled))
 
