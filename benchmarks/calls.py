@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import sheetlattice
+from sheetlattice.analysis.room import room
 from sheetlattice.app.tools import DIFF, TOOLS, call
 from sheetlattice.serialize.report import report_html
 
@@ -50,7 +51,7 @@ def calls(book: str, newer: str, cell: str) -> Iterator[tuple[str, Callable[[], 
     for tool in TOOLS:
         if table or tool.name != "query":
             yield f"{tool.name} tool", partial(_answer, analysis, tool.name, arguments.get(tool.name, {}))
-    yield "diff tool", lambda: DIFF.run(analysis, new=sheetlattice.analyze(newer))
+    yield "diff tool", room()(lambda: DIFF.run(analysis, new=sheetlattice.analyze(newer)))
 
 
 def _answer(analysis: sheetlattice.Analysis, tool: str, arguments: dict[str, object]) -> None:
