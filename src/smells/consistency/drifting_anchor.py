@@ -33,6 +33,7 @@ from ...analysis.model import Model
 from ...analysis.program import Block, Read
 from ...analysis.program.reads import OWN
 from ...analysis.structure import Axis
+from ...analysis.structure.shapes import DOWN
 from ...formula import Region, ast
 from ...formula.ast import Coordinate
 from ...workbook.sheet import NUMBER, TEXT, UNCALCULATED
@@ -81,11 +82,11 @@ def _axes(block: Block, least: int) -> tuple[Axis, ...]:
 
 def _last(block: Block, axis: Axis) -> Region:
     sheet, top, left, bottom, right = block.region
-    return Region.cell(sheet, bottom, left) if axis is Axis.DOWN else Region.cell(sheet, top, right)
+    return Region.cell(sheet, bottom, left) if axis is DOWN else Region.cell(sheet, top, right)
 
 
 def _ends(read: Read, axis: Axis) -> tuple[Coordinate, Coordinate]:
-    return read.rows if axis is Axis.DOWN else read.columns
+    return read.rows if axis is DOWN else read.columns
 
 
 def _slides(read: Read, axis: Axis) -> bool:
@@ -131,7 +132,7 @@ def _drifting_reads(model: Model, block: Block, axis: Axis) -> Iterator[tuple[as
     tree, reads = block.pattern.tree if block.pattern else None, model.program.precedents(block).reads
     if tree is None or len(reads) < 2:
         return  # only its other references show that one is out of step
-    down = axis is Axis.DOWN
+    down = axis is DOWN
     own = block.region.top if down else block.region.left
     ends = [read.rows if down else read.columns for read in reads]
     for read, ((start, start_fixed), (end, end_fixed)) in zip(reads, ends, strict=True):
@@ -164,25 +165,24 @@ def _heads(read: Read, row: int, table: Read) -> bool:
 
 def _cell_drifts(model: Model, block: Block, tree: ast.Node, read: Read, axis: Axis) -> bool:
     """Whether a cell that the first formula reads is a parameter or a heading, and not the first of a list."""
-    first, last = block.region.first, _last(block, axis)
+    first = block.region.first
     start = read.over(first)
-    kind = _kind(model, start)
-    if kind == NUMBER and _is_share(model, block, tree, read, axis):
+    level = _ends(read, axis)[0].number == 0
+    if level and (start.left <= first.left or _kind(model, start.shifted(0, -1)) not in (TEXT, None)):
+        return False  # the first of a sparse list beside the formulas
+    kind, last = _kind(model, start), _last(block, axis)
+    if kind == NUMBER and not level and _is_share(model, block, tree, read, axis):
         return True
     if kind is None or kind == _kind(model, start.shifted(*_STEP[axis])) == _kind(model, read.over(last)):
         return False
-    swept = read.over(first.hull(last))
+    line = first.hull(last)
+    swept = read.over(line)
     others = [other for other in model.program.precedents(block).reads if other != read and _slides(other, axis)]
-    if swept.overlaps(block.region) or any(
-        swept.overlaps(other.over(first.hull(last))) and kind == TEXT for other in others
-    ):
+    if swept.overlaps(block.region) or (kind == TEXT and any(swept.overlaps(other.over(line)) for other in others)):
         return False  # a recurrence, or a comparison with the row above
     factor = kind == NUMBER and any(_means(model, block, node, read) for node in _factors(tree))
-    if axis.upright(start).top == axis.upright(first).top:
-        if not (factor and start.left > first.left and _kind(model, start.shifted(0, -1)) in (TEXT, None)):
-            return False  # the first of a sparse list beside the formulas
-    elif not factor and start.sheet != first.sheet:
-        return False  # a link to a list that is shorter than the room left for it
+    if not factor and (level or start.sheet != first.sheet):
+        return False  # a sparse list, or a link to a list that is shorter than the room left for it
     if not any(_kind(model, other.over(last)) is not None for other in others):
         return False
     sheet = model.workbook[swept.sheet]
@@ -217,6 +217,6 @@ def _factors(tree: ast.Node) -> Iterator[ast.Node]:
 def _anchored(node: ast.Node, axis: Axis, home: Region) -> ast.Node:
     if not isinstance(node, ast.Reference):
         return node
-    if axis is Axis.DOWN:
+    if axis is DOWN:
         return ast.Reference(tuple(Coordinate(row.at(home.top), True) for row in node.rows), node.columns, node.prefix)
     return ast.Reference(node.rows, tuple(Coordinate(end.at(home.left), True) for end in node.columns), node.prefix)

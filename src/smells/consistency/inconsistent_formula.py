@@ -93,8 +93,7 @@ class InconsistentFormula(Rule):
         crossing = found.axis.upright(block.region).width > 1  # it is part of a block that lies the other way
         if block.spans or (crossing and not inside):
             return None
-        sheet = model.workbook[edge.sheet]
-        match compare(own, usual, sheet, edge):
+        match compare(own, usual, model.workbook[edge.sheet], edge):
             case Likeness.SAME:
                 return Severity.WARNING if _differs_in_blanks(model, found) else Severity.INFO
             case Likeness.SLIP:

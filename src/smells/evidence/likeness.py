@@ -51,12 +51,11 @@ def compare(own: ast.Node, usual: ast.Node, sheet: Sheet, cell: Region) -> Liken
             return Likeness.SLIP
         if len(places) == len(changes):
             return Likeness.OTHER_CELLS
-    elif abs(len(ours) - len(theirs)) > SLIP_TOKENS:
+    if len(set(ours) ^ set(theirs)) > SLIP_TOKENS:
         return Likeness.UNLIKE
     unshared = Counter(ours)
     unshared.subtract(theirs)
-    close = sum(map(abs, unshared.values())) <= SLIP_TOKENS
-    return Likeness.SLIP if close else Likeness.UNLIKE
+    return Likeness.SLIP if sum(map(abs, unshared.values())) <= SLIP_TOKENS else Likeness.UNLIKE
 
 
 def _moves_few(changes: set[tuple[Hashable, Hashable]], usual: list[Hashable]) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...analysis.program import Block, Program, Read
 from ...analysis.structure import Axis
+from ...analysis.structure.shapes import ACROSS, DOWN
 from ...formula import Region, ast, to_a1
 from ...formula.ast import Coordinate
 from ..inventory import Inventories
@@ -33,14 +34,13 @@ class Span(NamedTuple):
     """The way that the list in it runs."""
 
     def ends(self, axis: Axis) -> tuple[Coordinate, Coordinate]:
-        return self.read.rows if axis is Axis.DOWN else self.read.columns
+        return self.read.rows if axis is DOWN else self.read.columns
 
 
 def spans(scope: Scope) -> list[Span]:
     """Those of one block stand together."""
     program, inventories = scope.model.program, scope.shared(Inventories)
-    wanted, down, across = AGGREGATES | LOOKUPS, Axis.DOWN, Axis.ACROSS
-    found = []
+    wanted, found = AGGREGATES | LOOKUPS, []
     for pattern, blocks in inventories.copies:
         sheet = blocks[0].region.sheet
         given = [
@@ -55,7 +55,7 @@ def spans(scope: Scope) -> list[Span]:
             for call, node, read in given:
                 _, top, left, bottom, right = region = read.over(first)
                 if top < bottom or left < right:
-                    axis = _SEARCH_AXIS.get(call.name) or (across if top == bottom else down)
+                    axis = _SEARCH_AXIS.get(call.name) or (ACROSS if top == bottom else DOWN)
                     found.append(Span(block, call, node, read, region, axis))
     return found
 

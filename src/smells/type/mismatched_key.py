@@ -81,7 +81,7 @@ def _stored_as_text(
     if not (any(map(asking.may_meet, wanted)) or listing.may_meet(table)):
         return
     listed = indexes(listing.sheet, table)
-    asked = np.unique(np.concatenate([indexes(asking.sheet, region) for region in wanted]))
+    asked = np.bincount(np.concatenate([indexes(asking.sheet, region) for region in wanted])).nonzero()[0]
     texts, listed_texts = asked[asking.cells[asked]], listed[listing.cells[listed]]
     if len(texts):
         spelled = asking.plain[texts]
