@@ -60,6 +60,10 @@ class AbstractValue:
         """Whether a concrete value lies in it. None is a blank."""
         return self.core.admits(value)
 
+    def describes(self, domain: Domain) -> bool:
+        """Whether it has an element in an added domain."""
+        return domain in self._domains
+
     def __getitem__(self, wanted: type[ValueDomain[T]] | ValueDomain[T]) -> T:
         """Its element in an added domain, given by class or by instance."""
         for domain in self._domains:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import networkx as nx
 
 from ..analysis.model import Model
 from ..analysis.program import Read
 from ..formula import Region, ast, to_r1c1
+from ..verify.hidden import hidden_sheets
 from .display import one_line, show_formula
 
 VERSION = 1
@@ -18,12 +19,17 @@ DOT_FORMULA_LENGTH = 60
 """A longer one makes a node wider than a picture can use."""
 
 
-def plain_graph(model: Model) -> nx.DiGraph[str]:
-    """`model.graph` with nothing but text, numbers and booleans in it."""
+def plain_graph(model: Model, reveal: Iterable[str] = ()) -> nx.DiGraph[str]:
+    """`model.graph` with nothing but text, numbers and booleans in it.
+
+    Blocks of a hidden sheet have no label and no pattern, unless `reveal` names it.
+    """
+    withheld = hidden_sheets(model, reveal)
     graph: nx.DiGraph[str] = nx.DiGraph(version=VERSION)
     for node, data in model.graph.nodes(data=True):
-        label = model.labels.of(node) if isinstance(node, Region) else None
-        texts = {"kind": data["kind"], "pattern": data["pattern"], "label": label}
+        texts = {"kind": data["kind"]}
+        if isinstance(node, Region) and node.sheet not in withheld:
+            texts |= {"pattern": data["pattern"], "label": model.labels.of(node)}
         graph.add_node(one_line(str(node)), **{key: _printable(text) for key, text in texts.items() if text})
     for source, target, data in model.graph.edges(data=True):
         graph.add_edge(
@@ -36,19 +42,19 @@ def plain_graph(model: Model) -> nx.DiGraph[str]:
     return graph
 
 
-def to_graphml(model: Model) -> str:
-    return "\n".join(nx.generate_graphml(plain_graph(model)))
+def to_graphml(model: Model, reveal: Iterable[str] = ()) -> str:
+    return "\n".join(nx.generate_graphml(plain_graph(model, reveal)))
 
 
-def to_json(model: Model) -> str:
-    graph = plain_graph(model)
+def to_json(model: Model, reveal: Iterable[str] = ()) -> str:
+    graph = plain_graph(model, reveal)
     nodes = [{"id": node, **data} for node, data in graph.nodes(data=True)]
     edges = [{"source": source, "target": target, **data} for source, target, data in graph.edges(data=True)]
     return json.dumps({"version": VERSION, "directed": True, "multigraph": False, "nodes": nodes, "edges": edges})
 
 
-def to_dot(model: Model) -> str:
-    graph = plain_graph(model)
+def to_dot(model: Model, reveal: Iterable[str] = ()) -> str:
+    graph = plain_graph(model, reveal)
     lines = ["digraph workbook {", "  rankdir=LR;"]
     for node, data in graph.nodes(data=True):
         caption = [node, data.get("label", ""), show_formula(data.get("pattern", ""), DOT_FORMULA_LENGTH)]
@@ -60,7 +66,7 @@ def to_dot(model: Model) -> str:
     return "\n".join([*lines, "}"])
 
 
-FORMATS: dict[str, Callable[[Model], str]] = {"json": to_json, "graphml": to_graphml, "dot": to_dot}
+FORMATS: dict[str, Callable[[Model, Iterable[str]], str]] = {"json": to_json, "graphml": to_graphml, "dot": to_dot}
 
 
 def _spelled(read: Read) -> str:

@@ -42,4 +42,5 @@ def values_json(values: Mapping[Region, AbstractValue], domains: Mapping[str, Do
 
 
 def _elements(value: AbstractValue, domains: Mapping[str, Domain]) -> dict[str, str]:
-    return {name: domain.show(value[domain]) for name, domain in domains.items() if isinstance(domain, ValueDomain)}
+    described = {name: one for name, one in domains.items() if isinstance(one, ValueDomain) and value.describes(one)}
+    return {name: domain.show(value[domain]) for name, domain in described.items()}

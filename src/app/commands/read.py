@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from ...serialize.listing import PAGE_CELLS
+from ...verify.hidden import asked_region
 from ..options import book_argument, format_option, open_book
 from ..output import print_json
 
@@ -19,7 +20,8 @@ from ..output import print_json
 @format_option()
 def command(book: Path, ranges: tuple[str, ...], page: int, page_cells: int, output_format: str) -> None:
     """List the values and formulas of each RANGE: an address, a defined name, a table or a sheet."""
-    listing = open_book(book).read(*ranges, page=page, page_cells=page_cells)
+    analysis = open_book(book)
+    listing = analysis.read(*(asked_region(analysis.model, ref) for ref in ranges), page=page, page_cells=page_cells)
     if output_format == "json":
         print_json(listing.to_json())
     else:

@@ -14,6 +14,7 @@ from ...analysis.program import Block
 from ...analysis.room import room
 from ...formula import Region
 from ...smells import Finding, Settings, lint
+from ...verify.hidden import Discretion, hidden_sheets
 from ...workbook.sheet import CONSTANT, Sheet
 from ..display import one_line, quoted, show_sheet
 from .captions import LONGEST_CAPTION, captions
@@ -32,7 +33,7 @@ def report_data(model: Model, reveal: Iterable[str] = (), settings: Settings | N
     """A box is `[top, left, bottom, right]`, and a sheet is given by its place in `sheets`."""
     revealed = [sheet_named(model.program, name) for name in reveal]
     findings = lint(model, replace(settings or Settings(), reveal=revealed))
-    writer = _Writer(model, {s.name for s in model.workbook.sheets if s.hidden and s.name not in revealed})
+    writer = _Writer(model, hidden_sheets(model, revealed))
     marked: dict[str, list[Region]] = {sheet.name: [] for sheet in model.workbook.sheets}
     for finding in findings:
         if finding.severity.fails:
@@ -45,14 +46,12 @@ def report_data(model: Model, reveal: Iterable[str] = (), settings: Settings | N
 
 
 class _Writer:
-    def __init__(self, model: Model, withheld: set[str]) -> None:
+    def __init__(self, model: Model, withheld: frozenset[str]) -> None:
         self._model, self._withheld = model, withheld
         sheets = model.workbook.sheets
         self._tabs = {sheet.name: place for place, sheet in enumerate(sheets)}
         self._captions = min(MOST_CAPTIONS_A_SHEET, MOST_CAPTIONS // max(len(sheets), 1))
-        secrets = [Region.whole(sheet.name) for sheet in sheets if sheet.name in withheld and len(sheet)]
-        self._telling = model.dependents.reach(secrets) if secrets else {}
-        """The blocks whose bounds could give a hidden sheet away, as a lookup's give its table's least and greatest."""
+        self._discretion = Discretion(model, withheld)
         self.flows: Counter[tuple[int, int]] = Counter()
         """For a sheet and another, how many blocks of the second read the first."""
 
@@ -101,7 +100,7 @@ class _Writer:
             found["pattern"] = block.pattern.number
             found["array"] = block.spans
         value = AbstractValue(self._model.values.of(region))
-        if self._telling and any(inside in self._telling for inside in self._model.program.blocks_in(region)):
+        if self._discretion.is_fed(region):
             return found | {"value": " or ".join(sorted(value.kinds, reverse=True)), "guarded": True}
         texts = [quoted(text, LONGEST_CAPTION) for text in sorted(value.texts or ())] if "text" in value.kinds else []
         return found | {"value": str(value), "texts": texts, "reasons": [one_line(str(why)) for why in value.reasons]}

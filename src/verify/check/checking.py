@@ -10,10 +10,11 @@ from ...analysis.abstract import AbstractValue
 from ...analysis.model import Model
 from ...analysis.room import room
 from ...domains import kinds as k
-from ...formula import MAX_COLUMN, MAX_ROW, Region
+from ...domains.value import Value, unknown
+from ...formula import MAX_COLUMN, MAX_ROW, Region, ast
 from ...smells import Category, Finding, Scope, Settings, Severity, lint
 from ...smells.evidence.spans import LOOKUPS
-from ..hidden import withheld_sheets
+from ..hidden import Discretion, hidden_sheets, withheld_sheets
 from .edited import Edited
 from .hazards import HAZARDS
 from .proposal import proposed_source
@@ -69,7 +70,8 @@ def check(
     source, notes = proposed_source(region, formula, entry)
     edited = Edited(model, region, source)
     settings = settings or Settings()
-    reveal = {sheet.name for sheet in model.workbook.sheets} - withheld | set(settings.reveal)
+    withheld &= hidden_sheets(model, settings.reveal)
+    reveal = {sheet.name for sheet in model.workbook.sheets} - withheld
     searches = edited.block.pattern and not LOOKUPS.isdisjoint(edited.block.pattern.functions)
     skipped = NOT_RUN if searches else (*NOT_RUN, "mismatched-key")  # which surveys every lookup of the workbook
     settings = replace(settings, ignore=(*settings.ignore, *skipped), reveal=reveal)
@@ -84,11 +86,25 @@ def check(
         "=" + source.text,
         source.entry.value,
         tuple(notes),
-        AbstractValue(edited.values.of(region)),
+        AbstractValue(_told(edited, withheld))),
         tuple(sorted(findings, key=lambda finding: list(Severity).index(finding.severity))),
         sum(part.size for part in others),
         tuple(_effects(edited, others)),
     )
+
+
+def _told(edited: Edited, withheld: frozenset[str]) -> Value:
+    """The formula's value, less what it would give away of a hidden sheet that it does not spell out."""
+    block, value = edited.block, edited.values.of(edited.block.region)
+    if not withheld or not block.pattern or not block.pattern.tree:
+        return value
+    prefixes = [node.prefix for node in ast.walk(block.pattern.tree) if isinstance(node, ast.Reference | ast.Name)]
+    spelled = {name.casefold() for p in prefixes if p for name in (p.sheet, p.last_sheet) if name}
+    withheld = frozenset(name for name in withheld if name.casefold() not in spelled)
+    images = [link.image for link in edited.links.of(block)]
+    if any(image.sheet in withheld for image in images):
+        return unknown("reads a hidden sheet, so its value is left out")
+    return Discretion(edited.original, withheld).told(value, images)
 
 
 def _added(edited: Edited, settings: Settings) -> list[Finding]:

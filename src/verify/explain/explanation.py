@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -14,7 +14,7 @@ from ...analysis.program import Unresolved
 from ...analysis.room import room
 from ...domains.value import join_all
 from ...formula import Region
-from ..hidden import withheld_sheets
+from ..hidden import Discretion, withheld_sheets
 from .steps import Explanation, Holding, Sample, Step
 from .walk import Node, Walk, regions_of
 from .words import in_words
@@ -41,12 +41,13 @@ def explain(model: Model, region: str | Region, dependents: bool = False, budget
     walk = Walk(model, region, dependents)
     nodes = list(islice(walk, budget and budget // LEAST_TOKENS_A_STEP))
     places: dict[Node | None, int] = {node: place for place, node in enumerate(nodes)}
-    steps = tuple(_step(model, node, places.get(node.parent), withheld) for node in nodes)
+    discretion = Discretion(model, withheld)
+    steps = tuple(_step(model, node, places.get(node.parent), discretion) for node in nodes)
     complete = len(steps) == len(walk.roots) + sum(step.branches for step in steps)
     return Explanation(region, dependents, steps, len(walk.roots), complete, budget, model.workbook.date1904)
 
 
-def _step(model: Model, node: Node, parent: int | None, withheld: Collection[str]) -> Step:
+def _step(model: Model, node: Node, parent: int | None, discretion: Discretion) -> Step:
     regions = regions_of(node)
     block, cells, certain, _ = min(node.parts, key=lambda part: part.region)
     sheet, ends = model.workbook[cells.sheet], _ends(model, regions)
@@ -63,23 +64,24 @@ def _step(model: Model, node: Node, parent: int | None, withheld: Collection[str
         circular=node.circular,
         unresolved=node.unresolved,
         external=any(why is Unresolved.EXTERNAL for _, why in lost),
-        hidden=cells.sheet in withheld,
+        hidden=cells.sheet in discretion.withheld,
     )
     if step.hidden:
         return step
     saved = tuple(
-        Sample(value, model.workbook.styles[sheet.styles.item(index)].number_format)
+        Sample(held, model.workbook.styles[sheet.styles.item(index)].number_format)
         for index in ends
-        if (value := sheet.value(index)) is not None
+        if (held := sheet.value(index)) is not None
     )
     calculated = len(saved) == len(ends)
+    value = None if calculated else discretion.told(join_all(map(model.saved_values.of, regions)), regions)
     return replace(
         step,
         label=model.labels.of(regions[0].hull(regions[-1])),
         formula=block.formula(cells.top, cells.left) if block else None,
-        words=in_words(model, block, cells, withheld) if block else None,
+        words=in_words(model, block, cells, discretion.withheld) if block else None,
         saved=saved if calculated else (),
-        value=None if calculated else AbstractValue(join_all(map(model.saved_values.of, regions))),
+        value=value and AbstractValue(value),
     )
 
 
