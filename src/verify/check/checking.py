@@ -86,7 +86,7 @@ def check(
         "=" + source.text,
         source.entry.value,
         tuple(notes),
-        AbstractValue(_told(edited, withheld))),
+        AbstractValue(_told(edited, withheld)),
         tuple(sorted(findings, key=lambda finding: list(Severity).index(finding.severity))),
         sum(part.size for part in others),
         tuple(_effects(edited, others)),
