@@ -4,7 +4,7 @@
 
 Each folder holds workbooks and a `labels.json`: `{file: {sheet: {"tables": [A1...], "headers": [A1...]}}}`. A table
 counts only with all four edges exact. A third of the files, chosen by a hash of the name, is held out: its figure is
-printed apart, and its misses never are.
+printed apart, and `--misses` leaves it out.
 """
 
 import json

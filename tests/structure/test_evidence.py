@@ -40,9 +40,11 @@ EXAMPLES = {
         "stray_figures": ("Item|A|B|C/ash|5|7|1/elm|3|9|2//||4", "A1:D3h1"),
         "closing_pairs": (f"{YEARS}//Best|9/Worst|1", "A1:E3h1 across"),
         "after_the_total": (f"{TABLE}/all|=SUM(B2:B4)|=SUM(C2:C4)//|16|20", "A1:C5h1"),
-        "heading_follows": (f"{YEARS}//Debt/|1|31/|May|June|July/fir|2|6|3", "A1:E3h1 across A6:D8h2"),
         "under_group_names": (f"|10||20||30/{WIDE}", "A1:G4h2"),
         "header_awaits_body": (f"{HEAD}////{BODY}", "A1:C7h1"),
+        "header_goes_on": (f"{HEAD}/code|4|9/|*kg|*kg/{BODY}", "A1:C6h1"),
+        "no_header_of_its_own": ("*Who|*Where|*How/Ann|Rome|bus////Bob|Oslo|car/Eve|Bern|cab", "A1:C7h1"),
+        "too_few_names": ("A|B|C|D|E/ash|red|low|old|5/fir|red|low|old|2//||||Late|Due/elm|tan|top|new|3|4", "A1:F6h1"),
         "works_on_the_table": (f"{TABLE}////net|=B2-B4", "A1:C8h1"),
         "same_columns": (f"{TABLE}////{BODY}", "A1:C10h1"),
         "list_goes_on": (f"{TABLE}////|2|||=SUM(B2:B8)", "A1:C8h1"),
@@ -61,6 +63,7 @@ EXAMPLES = {
         "list_goes_on": ("Item|In||Goal/ash|5||9/elm|3/oak|8/fir|2/yew|6" + "/" * 30 + "=SUM(B2:D2)", "A1:D6h1 across"),
         "wide_between_tables": ("Item|A|B|||||P|Q|R/ash|5|7|||||1|4|2/elm|3|9|||||2|8|1", "A1:C3h1 H1:J3h1"),
         "hidden": ("Item|In||Item|Out/ash|5||ash|7/elm|3||elm|9", "A1:E3h1"),
+        "header_goes_on": ("*Item|*In||*Goal/ash|5||9/elm|3/oak|8/fir|2/yew|6", "A1:D6h1"),
         "labels_only": ("||Stock|Stock/||In|Out/ash||5|7/elm||3|9", "A1:D4h2"),
         "reads_own_row": ("Item|In||Kind|Out/ash|5||red|=B2*2/elm|3||tan|=B3*2", "A1:E3h1"),
     },
@@ -73,11 +76,11 @@ EXAMPLES = {
         "key_and_value": (f"District:|North/{TABLE}", "A2:C5h1"),
         "split_banner": ("Trees|||Arbres/Item|A|B|C/ash|5|7|1/elm|3|9|2", "A2:D4h1"),
         "outside_the_frame": ("Trees|North/_Item|_A|_B|_C/ash|5|7|1/elm|3|9|2", "A2:D4h1"),
-        "above_the_frame": ("|Draft||||||Draft/No. 7/_A|_B|_C|_D|_E|_F|_G|_H/ash|5|7|1|4|2|6|3", "A3:H4h1"),
         "banner_over_header": (f"Trees felled in the north|||||draft/{WIDE}", "A2:G4h1"),
+        "before_the_header": (f"Table 2|Draft/Trees by kind/{WIDE}", "A3:G5h1"),
+        "hidden_figures": (f"1|2|3/{TABLE}", "A2:C5h1"),
         "inside_the_frame": (f"||_Taken/{TABLE}", "A1:C5h2"),
         "amid_the_names": (f"|||Stock/{WIDE}", "A1:G4h2"),
-        "only_names": ("Day|Price:/" + "/".join(["_5|_7|_1|_4"] * 7), "A1:D8h1"),
         "pivot_corner": (f"Sum of Stock/{TABLE}", "A1:C5h2"),
         "heads_one_column": (f"|Stock/{TABLE}", "A1:C5h2"),
         "first_line_of_a_name": (f"||*Taken/*Item|*In|*Out/{BODY}", "A1:C5h2"),
@@ -113,12 +116,17 @@ EXAMPLES = {
     },
     is_table: {
         "has_header": (f"{HEAD}/ash|5|7", "A1:C2h1"),
-        "labelled_rows": (f"rate|5/term|3/fee|8//{TABLE}/{BODY}", "A1:B3h0 A5:C11h1"),
-        "scratch_work": (TABLE + f"/{BODY}" * 5 + "//Check|Sum/ash|5", "A1:C19h1"),
+        "labelled_rows": (f"rate|5/term|3/fee|8//{TABLE}", "A1:B3h0 A5:C8h1"),
+        "scrap": (f"rate|5/term|3/fee|8//{TABLE}/{BODY}", "A5:C11h1"),
+        "outline": (
+            "1|Scope/|Trees/|No shrubs/2|Method/|By hand/|In May/|Twice/3|Cost/|None/|At all/|So far/|Yet/4|End",
+            "",
+        ),
+        "scratch_work": (TABLE + f"/{BODY}" * 7 + "//Check|Sum/ash|5/elm|3", "A1:C25h1"),
         "fills_the_sheet": ("5|7/3|9/8|4", "A1:B3h0"),
-        "fields_of_a_form": (f"Site:|5/Term:|3/Fee:|8//{TABLE}/{BODY}", "A5:C11h1"),
+        "fields_of_a_form": (f"Site:|5/Term:|3/Fee:|8//{TABLE}", "A5:C8h1"),
         "scattered": (f"Budget||Annex/Firm|0////{TABLE}/{BODY}", "A6:C12h1"),
-        "preamble": (f"Source|Survey/Status|Final//{TABLE}" + f"/{BODY}" * 5, "A4:C22h1"),
+        "preamble": (f"Source|Survey/Status|Final/Scope|North//{TABLE}", "A5:C8h1"),
     },
     runs_across: {
         "filled_across": ("Item|A|B|C/ash|5|7|1/root|=$H$1|=$H$1|=$H$1", "A1:D3h1 across"),
@@ -166,6 +174,24 @@ def test_evidence_decides_its_example(question, test, monkeypatch):
         workbook = replace(workbook, sheets=[replace(workbook.sheets[0], frozen=(2, 0))])
     if test.__name__ == "hidden":
         workbook = replace(workbook, sheets=[replace(workbook.sheets[0], hidden_columns=frozenset((3, 4)))])
+    if test.__name__ == "hidden_figures":
+        workbook = replace(workbook, sheets=[replace(workbook.sheets[0], hidden_rows=frozenset((1,)))])
     assert reading(workbook) == expected
     monkeypatch.delitem(question.weights, test)
     assert reading(workbook) != expected
+
+
+@pytest.mark.parametrize(
+    ("picture", "expected"),
+    [
+        pytest.param(f"*****************|~~~~~|~~~~~/{TABLE}/-----|-----|-----", "A2:C5h1", id="typed rules"),
+        pytest.param(f"Item|(0,3]|(3,8]/{BODY}", "A1:C4h1", id="intervals as names"),
+        pytest.param(f"{TABLE}/Margin/of error|±2|±3/{BODY}", "A1:C9h1", id="signed figures"),
+        pytest.param("*Item|*4|*In|*Out/ash|1|low|low/elm|2|3|9/oak|6|8|4", "A1:D4h1", id="words in the first record"),
+        pytest.param("Day|Price/" + "/".join(["_5|_7|_1|_4"] * 7), "A1:D8h1", id="names above the frame"),
+        pytest.param(f"{TABLE}/*Debt/|*Old|*New/{BODY}", "A1:C4h1 A6:C9h1", id="touching tables"),
+        pytest.param("Item|A|B|||Key/ash|5|7|||red/elm|3|9|||tan/oak|8|4", "A1:C4h1", id="a legend at the side"),
+    ],
+)
+def test_layout(picture, expected):
+    assert reading(drawn(picture)) == expected

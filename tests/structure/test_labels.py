@@ -18,6 +18,11 @@ SHEETS = {
     "Ratios": {"B1:E1": range(2021, 2025), "A2": ["In", "Out"], "B2:E3": 4, "A5": [["Margin", 0.2], ["Low", 3]]},
     "Pairs": {"A1": [["Tax rate:", None, 0.2]], "F9": ["Orders", 4, 6, 8], "K30": 1},
     "Inputs": {"A1": [["Rate", 5], ["Term", 3], ["Fee", 8]]},
+    "Log": {
+        "A1": [["Day", "Town", "Net"], *([date(2024, 3, 1 + n // 2), "Ayr", n] for n in range(50))],
+        "A52": [["Total", "all", "=SUM(C2:C51)"]],
+    },
+    "Towns": {"A1": [["Town", "Men", "Women"], *([f"town {n}", n, 7] for n in range(50))]},
     "Ledger": {"A1": [["No", "Net\namount", "x" * 200], [7, 5, 1], [9, 3, 2]]},
 }
 
@@ -47,6 +52,9 @@ def analysis():
         ("Pairs!F10:F12", "Orders"),
         ("Pairs!K30", None),
         ("Inputs!B2", "Term"),
+        ("Log!C30", "Net"),
+        ("Log!C52", "Total all, Net"),
+        ("Towns!C30", "town 28, Women"),
         ("Ledger!B2", "Net amount"),
         ("Ledger!C2", "x" * 59 + "…"),
     ],

@@ -27,6 +27,9 @@ LONGEST_PART = 60
 MOST_PARTS = 3
 """Of a taller header or more columns of labels, a label keeps this many."""
 
+LONG_LIST = 40
+"""With more rows than fill a screen, people find a record by its number and not by its fields."""
+
 FARTHEST_LABEL = 4
 """How many empty cells may lie between a value outside any table and the text that names it."""
 
@@ -84,8 +87,8 @@ class _SheetLabels:
         left, bottom, right = max(left, region.left), min(bottom, region.bottom), min(right, region.right)
         if top > bottom:
             return self.column(table, region.left, region.right)
-        row = self.row(table, top, left) if top == bottom else ""
         column = self.column(table, left, right)
+        row = self.row(table, top, left) if top == bottom and not (column and self._is_record(table, top)) else ""
         if row or column:
             return f"{row}, {column}" if row and column and row != column else row or column
         part = Region(sheet, top, left, bottom, right)
@@ -111,6 +114,16 @@ class _SheetLabels:
         if key not in self._rows:
             self._rows[key] = self._row(labels, row, key[2])
         return self._rows[key]
+
+    def _is_record(self, table: Table, row: int) -> bool:
+        """Whether a row is one of a long plain list, and begins with several fields rather than with a name."""
+        labels = table.row_labels
+        if labels is None or labels.height <= LONG_LIST or labels.width == 1 or table.axis is ACROSS or table.series:
+            return False
+        if table.sections or len(table.totals) > 1 or any(total.top == row for total in table.totals):
+            return False
+        fields = range(labels.left, min(labels.right, labels.left + 2 * MOST_PARTS) + 1)
+        return sum(self._grid.sheet.find(row, column) is not None for column in fields) > 1
 
     def _row(self, labels: Region, row: int, last: int) -> str:
         parts: list[str] = []

@@ -33,8 +33,10 @@ LONGEST_FIGURE = 24
 """Longer text is a word without a second look."""
 
 _PERIOD = re.compile(r"(19|20)\d\d( ?[-/–] ?\d{1,4}){0,2}( ?\(?[a-z*]\)?)?|\d\d?[./-]\d\d?[./-](19|20)?\d\d")
-_FIGURE = re.compile(r"[-+−–△▲<>≤≥~(\[*$£€¥ ]*[.,]?\d[\d\s.,'’٫٬]*(e[-+]?\d+)?[%‰)\]*!†‡$£€¥ ]*(\(\w\)|[eprb])?")
+_FIGURE = re.compile(r"[-+±/−–△▲<>≤≥~(\[*$£€¥ ]*[.,]?\d[\d\s.,'’٫٬]*(e[-+]?\d+)?[%‰)\]*!†‡$£€¥ ]*(\(\w\)|[eprb])?")
 _PLACEHOLDER = re.compile(r"[\W_]+|[(\[]\w{1,2}[)\]]|n[./ ]?[acdprs]\.?|#n/a|nil|null|nan|tb[acd]")
+_RULE = re.compile(r"([-=_*~])\1{4,}")  # a line drawn with the keyboard
+_INTERVAL = re.compile(r"\(.*\]|\[.*\)")  # (0,3] names a class
 _SUPPRESSED = ("x", "X", "s", "c")  # what statistical offices print for a figure that is secret or confidential
 
 
@@ -42,7 +44,7 @@ def text_role(text: str) -> int:
     text = text.strip()
     if text in _SUPPRESSED:
         return PLACEHOLDER
-    if not text:
+    if not text or _RULE.fullmatch(text):
         return SPACE
     if len(text) > LONGEST_FIGURE or (len(text) > len("null") and text[:4].isalpha()):
         return WORD
@@ -50,7 +52,7 @@ def text_role(text: str) -> int:
     if _PERIOD.fullmatch(text):
         return PERIOD
     if _FIGURE.fullmatch(text):
-        return FIGURE
+        return WORD if _INTERVAL.fullmatch(text) else FIGURE
     return PLACEHOLDER if _PLACEHOLDER.fullmatch(text) else WORD
 
 

@@ -87,9 +87,10 @@ def far_aside(gutter: Gutter) -> object:
 
 @parts_tables.evidence(HINT)
 def wide_before_text(gutter: Gutter) -> object:
-    """The gutter is wide, and has several columns on its left and several columns of text on its right."""
+    """The gutter is wide, with several columns on its left, and on its right text in several columns or other rows."""
     left, right = gutter.left, gutter.right
-    several = left.cells.bit_count() > 1 and right.words.bit_count() > 1
+    legend = right.words and left.records > 1 and right.bottom != left.bottom
+    several = left.cells.bit_count() > 1 and (right.words.bit_count() > 1 or legend)
     return gutter.width >= WIDE_GUTTER and several and 2 * right.records < right.rows
 
 
@@ -114,6 +115,19 @@ def labels_only(gutter: Gutter) -> object:
     left, right = gutter.left, gutter.right
     named = sum([band.height for band in right.bands if band.figures and band.top in left.tops])
     return not left.records and not right.labels and 2 * named > right.records and 2 * right.rows > left.rows
+
+
+@parts_tables.evidence(-SIGN)
+def header_goes_on(gutter: Gutter) -> object:
+    """Past a spacer, the header has more names in the same marked style, over one column or over nothing yet."""
+    left, right, style = gutter.left, gutter.right, gutter.page.grid.style
+    if gutter.width > 1 or (right.cells.bit_count() > 1 and (right.records or right.rows > 2)):
+        return False
+    head = next((band for band in right.bands[:HEAD] if band.top in left.tops and band.is_heading), None)
+    if head is None or not head.bold | head.shaded or head.top > left.top + HEAD:
+        return False
+    own, other = style(head.top, leftmost(head.cells)), style(head.top, rightmost(left.cells))
+    return (own.bold, own.fill, own.font_size) == (other.bold, other.fill, other.font_size)
 
 
 @parts_tables.evidence(-2 * PROOF)

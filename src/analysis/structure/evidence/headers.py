@@ -126,5 +126,11 @@ def is_read_as_data(heading: Heading) -> object:
 
 @is_header.evidence(-SIGN)
 def like_the_body(heading: Heading) -> object:
-    """It has figures, and words in just the columns where the rows below have them."""
-    return heading.row.figures and heading.row.words and heading.row.words == heading.body.bands[0].words
+    """It has figures, and words in just the columns where the rows below have them.
+
+    Words over most of the figures are names all the same, unless the row has a label and a header above it.
+    """
+    row, bands = heading.row, heading.body.bands
+    alike = row.figures and row.words and row.words == bands[0].words
+    labelled = heading.above and row.words & 1 << leftmost(heading.body.cells)
+    return alike and (labelled or not most(row.words, row.cells & bands[-1].figures))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ..tables.bands import Band, leftmost, most, rightmost
 from ..tables.patch import HEAD, Page, Patch
@@ -69,7 +70,8 @@ def unit_in_brackets(margin: Margin) -> object:
 def prose(margin: Margin) -> object:
     """One of its one or two cells is a sentence, and is no header over some of the columns."""
     row, core, text = margin.row, margin.core, margin.page.grid.text
-    if not row.cells.bit_count() <= 2 < core.cells.bit_count() or not margin.at_left:
+    over_names = not margin.at_left and not margin.gap and margin.inner.cells.bit_count() > 2
+    if not row.cells.bit_count() <= 2 < core.cells.bit_count() or over_names:
         return False
     sentence = len(margin.page.text(row)) > SENTENCE
     return sentence or ((margin.gap or margin.inner.is_caption) and len(text(row.top, rightmost(row.cells))) > SENTENCE)
@@ -92,26 +94,14 @@ def split_banner(margin: Margin) -> object:
 
 @is_title.evidence(SIGN)
 def outside_the_frame(margin: Margin) -> object:
-    """A sparse row with no border or fill stands on a row that has a top border, and is not a few bold names."""
+    """A sparse row with no border or fill stands on a row that has a top border, and is not a few names of columns."""
     row, inner, style = margin.row, margin.inner, margin.page.grid.style
     names = row.bold == row.cells == row.cover and not row.is_caption and not margin.gap
-    if names or row.shaded or most(row.cells, margin.core.cells):
+    only_header = row.words & row.words >> 1 and not inner.words and not inner.is_heading
+    if names or only_header or row.shaded or most(row.cells, margin.core.cells):
         return False
     framed = any(style(row.top, column).borders - {"bottom"} for column in (leftmost(row.cells), rightmost(row.cells)))
     return not framed and "top" in style(inner.top, rightmost(inner.cells)).borders
-
-
-@is_title.evidence(SIGN)
-def above_the_frame(margin: Margin) -> object:
-    """A few cells far apart have no border, and a row or two below them a ruled header begins."""
-    row, core, style = margin.row, margin.core, margin.page.grid.style
-    if row.shaded or row.cover != row.cells or 4 * row.cells.bit_count() > core.cells.bit_count():
-        return False
-    ends = leftmost(row.cells), rightmost(row.cells)
-    if row.cells & row.cells >> 1 or any(style(row.top, column).borders for column in ends):
-        return False
-    heads = (band for band in core.bands[:HEAD] if row.top < band.top <= row.top + 2 and band.is_heading)
-    return any("top" in style(band.top, rightmost(band.cells)).borders for band in heads)
 
 
 @is_title.evidence(SIGN)
@@ -122,6 +112,26 @@ def banner_over_header(margin: Margin) -> object:
     complete = inner.is_heading and inner.words & first and not core.figures & ~inner.cells
     sparse = row.words & first and not row.cells & first << 1 and 3 * row.cover.bit_count() <= inner.cells.bit_count()
     return complete and sparse and len(margin.page.text(row)) > SENTENCE / 3
+
+
+@is_title.evidence(SIGN)
+def before_the_header(margin: Margin) -> object:
+    """A few cells begin at the left, and only after a gap or more titles come names for twice as many columns."""
+    row, core = margin.row, margin.core
+    if row.is_caption or not core.records or not margin.at_left:
+        return False
+    titled = margin.inner.is_caption and " " in margin.page.text(margin.inner)  # one word may be part of a name
+    parted, bottom, named = bool(margin.gap or titled), row.bottom, 0
+    for band in takewhile(lambda band: band.is_heading, (band for band in core.bands[:HEAD] if band.top > row.top)):
+        parted, bottom = parted or band.top > bottom + 2, band.bottom
+        named |= band.cells if parted else 0
+    return named.bit_count() >= 2 * row.cells.bit_count()
+
+
+@is_title.evidence(SIGN)
+def hidden_figures(margin: Margin) -> object:
+    """It is hidden and names nothing: it numbers the columns for some formula."""
+    return not margin.row.words and margin.inner.is_heading and margin.row.top in margin.page.grid.sheet.hidden_rows
 
 
 @is_title.evidence(-SIGN)
@@ -140,14 +150,6 @@ def amid_the_names(margin: Margin) -> object:
     if margin.gap or not row.is_caption or inner.is_caption or not inner.is_heading or not figures:
         return False
     return leftmost(figures) < leftmost(row.cells) < rightmost(figures) and len(margin.page.text(row)) < SENTENCE / 2
-
-
-@is_title.evidence(-PROOF)
-def only_names(margin: Margin) -> object:
-    """Two words side by side stand right on the first columns of a list that has no other header."""
-    row, inner = margin.row, margin.inner
-    first = 1 << leftmost(inner.cells)
-    return not margin.gap and row.words == row.cells == 3 * first and not inner.words and inner.height > HEAD
 
 
 @is_title.evidence(-PROOF)
@@ -175,7 +177,8 @@ def heads_one_column(margin: Margin) -> object:
 def spans_columns(margin: Margin) -> object:
     """It is merged over some of the value columns, as the upper row of a header is."""
     row = margin.row
-    return row.cover != row.cells and not margin.at_left and not margin.gap
+    spans = row.cover != row.cells and not margin.at_left and not margin.gap
+    return spans and len(margin.page.text(row)) <= SENTENCE
 
 
 @is_title.evidence(-PROOF)

@@ -140,7 +140,7 @@ def words_over_figures(seam: Seam) -> object:
         return False
     values = seam.values
     numeric = above.figures & ~above.labels | above.bands[-1].figures | (values if above.records > 1 else 0)
-    under = seam.below[0] if seam.gap and seam.below and seam.below[0].is_heading else row
+    under = seam.below[0] if (seam.gap or not seam.captions) and seam.below and seam.below[0].is_heading else row
     named = (row.words | row.periods | under.words | under.periods) & numeric & ~(1 << leftmost(above.cells))
     return named and most(seam.names, values or above.figures)
 
@@ -169,16 +169,6 @@ def after_the_total(seam: Seam) -> object:
     return page.lists.totals(page.grid.sheet.name, last.bottom, last.figures, above.top, first.bottom)
 
 
-@starts_table.evidence(SIGN)
-def heading_follows(seam: Seam) -> object:
-    """After a gap and a caption comes a row with no label, and right under it names for the figures below."""
-    if not (seam.gap and seam.captions and seam.above.labels and seam.below):
-        return False
-    under = seam.below[0]
-    unlabelled = not (seam.row.cells | under.cells) & 1 << leftmost(seam.above.cells)
-    return unlabelled and under.top == seam.row.bottom + 1 and under.is_heading and under.words.bit_count() > 2
-
-
 @starts_table.evidence(-SIGN)
 def under_group_names(seam: Seam) -> object:
     """The one row so far has values at even steps over the heading, such as a year for every three columns."""
@@ -200,6 +190,34 @@ def header_awaits_body(seam: Seam) -> object:
 
 
 @starts_table.evidence(-SIGN)
+def header_goes_on(seam: Seam) -> object:
+    """Names with no label stand right under a short header for the same columns that has one row of figures."""
+    above, row, first = seam.above, seam.row, seam.above.bands[0]
+    if seam.gap or seam.captions or above.rows > PREAMBLE_ROWS or above.records > 1 or not row.is_heading:
+        return False
+    return first.is_heading and leftmost(row.cells) > leftmost(above.cells) and most(first.cover, row.cells)
+
+
+@starts_table.evidence(-SIGN)
+def no_header_of_its_own(seam: Seam) -> object:
+    """A table of text has a bold header, and this is a plain row of text under some of its names."""
+    above, row, first = seam.above, seam.row, seam.above.bands[0]
+    plain = row.is_heading and not most(row.bold | row.shaded, row.cells) and 2 * above.records < above.rows
+    under = leftmost(row.cells) == leftmost(first.cells) and not row.cells & ~first.cover
+    return plain and under and first.is_heading and first.bold == first.cells and row.cells.bit_count() > 2
+
+
+@starts_table.evidence(-PROOF)
+def too_few_names(seam: Seam) -> object:
+    """The row names under half of the columns of the record under it, and the table's own header names most of them."""
+    first, row = seam.above.bands[0], seam.row
+    if not (row.is_heading and first.is_heading):
+        return False
+    record = next((band.cells for band in seam.below if not band.is_heading), 0)
+    return 2 * (seam.names & record).bit_count() < record.bit_count() and most(first.words, record)
+
+
+@starts_table.evidence(-SIGN)
 def works_on_the_table(seam: Seam) -> object:
     """The row has a label, and its formulas read the table in their own columns, as a balance or a grand total does."""
     above, row, page = seam.above, seam.row, seam.page
@@ -212,9 +230,12 @@ def works_on_the_table(seam: Seam) -> object:
 def same_columns(seam: Seam) -> object:
     """The row is one more record: its figures and its words stand where those of the table do."""
     row, above = seam.row, seam.above
-    fits = not row.figures & ~above.figures and not row.words & ~above.labels and not row.cells & ~above.cells
+    misfits = row.figures & ~above.figures | row.cells & ~above.cells
+    under = seam.below[0] if seam.below else row
     return (
-        fits
+        misfits.bit_count() <= row.figures.bit_count() // FEWEST_SERIES
+        and not row.words & ~above.labels
+        and (row.figures or under.is_caption or not under.is_heading)
         and most(seam.values, above.figures)
         and bool(row.words) == bool(above.labels)
         and row.periods.bit_count() <= max(1, above.bands[-1].periods.bit_count())

@@ -52,14 +52,14 @@ def fills_the_sheet(candidate: Candidate) -> object:
     return candidate.share > 0.5 and candidate.patch.rows >= FEWEST_PAIRS
 
 
-@is_table.evidence(-SIGN)
+@is_table.evidence(-PROOF)
 def preamble(candidate: Candidate) -> object:
-    """Two columns with hardly a figure and no marked header, on a sheet that is mostly something else."""
+    """Two columns with hardly a figure and no marked header, above a larger table or tiny on their sheet."""
     patch, first = candidate.patch, candidate.patch.bands[0]
-    plain = not most(first.bold | first.shaded, first.cells)
-    return (
-        patch.cells.bit_count() == 2 and 2 * patch.records < patch.rows and plain and candidate.share < PREAMBLE_SHARE
-    )
+    last = patch.bands[-1]
+    plain = not most(first.bold & ~last.bold | first.shaded & ~last.shaded, first.cells)
+    minor = patch.bottom < candidate.main.top or candidate.share < PREAMBLE_SHARE
+    return patch.cells.bit_count() == 2 and 2 * patch.records < patch.rows and plain and minor
 
 
 @is_table.evidence(-PROOF)
@@ -88,3 +88,19 @@ def scattered(candidate: Candidate) -> object:
     if patch.rows > FEWEST_PAIRS or candidate.share > 0.5:
         return False
     return (patch.bands[0].cover & patch.bands[-1].cells).bit_count() < 2 and patch.records < 2
+
+
+@is_table.evidence(-SIGN)
+def scrap(candidate: Candidate) -> object:
+    """Beside a much larger table, it is a few labelled values, or two rows with no figure."""
+    table, patch = candidate.table, candidate.patch
+    width = patch.cells.bit_count()
+    pairs = (table.header is None and width * patch.rows < SMALLEST_SECOND) or width == patch.rows == 2
+    return (pairs or (patch.rows == 2 and not patch.records)) and 3 * table.region.size < candidate.main.size
+
+
+@is_table.evidence(-SIGN)
+def outline(candidate: Candidate) -> object:
+    """It has no header, and most of its rows are one piece of text: numbered paragraphs."""
+    patch = candidate.patch
+    return not candidate.table.header and 3 * sum(b.height for b in patch.bands if b.is_caption) > 2 * patch.rows

@@ -73,7 +73,7 @@ def _sample(patch: Patch) -> Patch:
     if 2 * records.records > records.rows:
         return Patch(band for band in records.bands if not band.is_heading)
     sample.figures = 0  # a table of text, in which a row of words is no sign of a header
-    return sample if sample.bands else patch
+    return sample if sample.bands else Patch(patch.bands[1:SAMPLE] or patch.bands)
 
 
 def _label_columns(body: Sequence[Band], left: int) -> int:
