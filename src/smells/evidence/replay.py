@@ -66,8 +66,6 @@ class Replayer:
         self._cells = scope.shared(Cells)
         self._inventories = scope.shared(Inventories)
         self._long_reads = 0
-        self._inventories = scope.shared(Inventories)
-        self._long_reads = 0
 
     @cached_property
     def _saved(self) -> Numbers:
