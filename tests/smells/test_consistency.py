@@ -201,3 +201,11 @@ def test_another_spelling_is_info():
 def test_a_named_range_that_is_short_has_no_fix():
     model = model_of({"S": {"A1": "=SUM(Amounts)"}, "Data": LIST}, names={"Amounts": "Data!$B$2:$B$8"})
     assert warnings(model) == [("short-range", "A1", None)]
+
+
+def test_a_fix_that_would_be_circular_is_not_offered():
+    rows = [[premium, f"=A{row}*C{row}", ratio] for row, (premium, ratio) in enumerate([(811, 0.61), (947, 0.73)], 2)]
+    cells = {"A1": [["Premium", "Losses", "Ratio"], *rows, [1013, 577, "=B4/A4"], [1190, 803, "=B5/A5"]]}
+    results = {"B2": [811 * 0.61, 947 * 0.73], "C4": [577 / 1013, 803 / 1190]}
+    findings = lint(sheetlattice.analyze(book({"S": cells}, results=results)).model, CONSISTENCY)
+    assert findings and all(found.fix is None and "the other way" in found.message for found in findings)

@@ -26,6 +26,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...analysis.program import Block, Program
 from ..evidence.breaks import reads_at
 from ..evidence.typed import followers
 from ..finding import Category
@@ -43,4 +44,18 @@ class MissingFormula(Rule):
             verdict = "equal to" if agrees else "not equal to"
             says = f"{constants_text(scope.model, region)}, {verdict} what the formula of {teacher.a1} would give"
             inputs = tuple(image for _, image in reads_at(scope.model, teacher))
-            yield Violation(region, f"{says}: {formula_text(fix)}", fix, quotes=inputs)
+            says = f"{says}: {formula_text(fix)}"
+            if _would_be_circular(scope.model.program, Block(region.first, pattern)):
+                yield Violation(region, f"{says}, though here the calculation runs the other way", quotes=inputs)
+            else:
+                yield Violation(region, says, fix, quotes=inputs)
+
+
+def _would_be_circular(program: Program, filled: Block) -> bool:
+    """Whether the formula would read one that reads its cell. Then it is no fix, and the constant may be the input."""
+    return any(
+        back.contains(filled.region)
+        for _, image in program.images(filled)
+        for other in program.blocks_in(image)
+        for _, back in program.images(other, other.region.intersection(image))
+    )
