@@ -44,15 +44,16 @@ def typed(workbook):
 def model(workbook):
     """Without a file, which would take most of the tests' time."""
 
+    strings = sorted({cell for cells in workbook.values() for cell in cells.values() if isinstance(cell, str)})
+
     def sheet(name, cells):
-        strings, sources, table = [], [], []
+        sources, table = [], []
         for (row, column), cell in sorted(cells.items(), key=lambda item: item[0][::-1]):
             if isinstance(cell, tuple):
                 table.append((row, column, UNCALCULATED, 0, len(sources)))
                 sources.append(Source(text(cell, name)[1:], row, column))
             elif isinstance(cell, str):
-                table.append((row, column, TEXT, len(strings), CONSTANT))
-                strings.append(cell)
+                table.append((row, column, TEXT, strings.index(cell), CONSTANT))
             else:
                 table.append((row, column, BOOLEAN if isinstance(cell, bool) else NUMBER, cell, CONSTANT))
         types = np.int32, np.int32, np.uint8, np.float64, np.int32

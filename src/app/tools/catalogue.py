@@ -103,7 +103,7 @@ def faults(model: Model, within: Sequence[Region] | None, most: int) -> Reply:
     findings = [f for f in lint(model, settings, within=within) if f.severity.fails or f.category != Category.RISK]
     findings.sort(key=lambda found: found.region.size)  # one odd cell among many is likelier a slip than a block is
     turns: Counter[str] = Counter()
-    ranks = []
+    ranks: list[tuple[int, int, int]] = []
     for found in findings:
         turns[found.rule] += 1
         ranks.append((list(Severity).index(found.severity), turns[found.rule], len(ranks)))
