@@ -208,7 +208,7 @@ def total(terms: Iterable[tuple[Interval, int, int]]) -> Interval:
     lows, highs = [0.0], [0.0]
     count, least, whole, nonzero = 0, math.inf, True, False
     for term, fewest, most in terms:
-        if most:
+        if most and term != ZERO:  # adding zero rounds nothing
             lows.append(term.low * (most if term.low < 0 else fewest))
             highs.append(term.high * (most if term.high > 0 else fewest))
             count, least, whole = count + most, min(least, term.least), whole and term.whole

@@ -125,6 +125,10 @@ class Reading:
                 count = Size(1, sum(part.most for part in parts))
                 return Cells([*parts, *([] if numeric else [Part(_SEVERAL_AREAS, 0, 1)])], Shape(count, count))
             case Either(choices):
+                *others, last = choices
+                if type(last) is Value and not last.kinds & ~k.MARKS:  # no choice, but a note on the others
+                    parts, shape, nested = either([self.gather(choice, numeric) for choice in others])
+                    return Cells([*parts, Part(last, 0, 0)], shape, nested)
                 return either([self.gather(choice, numeric) for choice in choices])
             case Closure():
                 return Cells.filled(_NOT_CALLED, SINGLE)
