@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ..formula import FormulaError, Region, ast, parse
+from numbers import Integral
+
+from ..formula import MAX_COLUMN, MAX_ROW, FormulaError, Region, ast, parse
 from .program import Program, Unresolved
 
 MOST_SHEETS_NAMED = 12
@@ -15,24 +17,44 @@ class AddressError(ValueError):
 
 def find_region(program: Program, ref: str | Region) -> Region:
     """Read A1 text, a defined name, a table reference or a sheet's name. One sheet alone need not be named."""
-    workbook = program.workbook
     if isinstance(ref, Region):
-        return ref._replace(sheet=sheet_named(program, ref.sheet))
+        return _checked(program, ref)
+    if not isinstance(ref, str):
+        raise AddressError(f"a range is A1 text, a name or a Region, not {ref!r}")
+    try:
+        return _cells(program, ref)
+    except AddressError:
+        sheet = program.workbook.sheet(ref) or program.workbook.sheet(_unquoted(ref.strip().removeprefix("=")))
+        if sheet is None:
+            raise
+        return Region.whole(sheet.name)
+
+
+def _checked(program: Program, region: Region) -> Region:
+    sheet, *ends = region
+    if not (isinstance(sheet, str) and all(isinstance(end, Integral) for end in ends)):
+        raise AddressError(f"{region!r} is not a sheet's name and four whole numbers")
+    top, left, bottom, right = map(int, ends)
+    if not (1 <= top <= bottom <= MAX_ROW and 1 <= left <= right <= MAX_COLUMN):
+        raise AddressError(f"{region!r} is reversed, or outside rows 1 to {MAX_ROW} and columns 1 to {MAX_COLUMN}")
+    return Region(sheet_named(program, sheet), top, left, bottom, right)
+
+
+def _unquoted(name: str) -> str:
+    return name[1:-1].replace("''", "'") if name.startswith("'") and name.endswith("'") else name
+
+
+def _cells(program: Program, ref: str) -> Region:
     qualifier, _, address = ref.strip().removeprefix("=").rpartition("!")
-    unquoted = qualifier[1:-1].replace("''", "'") if qualifier.startswith("'") else qualifier
-    home = sheet_named(program, unquoted) if qualifier else _only_sheet(program)
+    home = sheet_named(program, _unquoted(qualifier)) if qualifier else _only_sheet(program)
     try:
         region = Region.from_a1(home or "", address)
     except ValueError:
         region = _named(program, address, home) or Region.whole("")
         if region.sheet:
             return region
-        if not qualifier and workbook.sheet(address.strip("'")) is not None:
-            return Region.whole(sheet_named(program, address.strip("'")))
         raise AddressError(f"{ref!r} is not a range such as Sheet1!A1:C9, nor a name for one range") from None
     if home is None:
-        if workbook.sheet(address) is not None:
-            return Region.whole(sheet_named(program, address))
         raise AddressError(f"{ref!r} needs its sheet, as in Sheet1!{address}; {_sheets(program)}")
     return region
 
@@ -67,6 +89,8 @@ def _named(program: Program, text: str, home: str | None) -> Region | None:
         seen.add(node)
         node = program.resolver.name(node, here.sheet)
     if isinstance(node, ast.Reference):
+        if seen and not all(end.fixed for end in (*node.rows, *node.columns)):
+            raise AddressError(f"{text!r} is a relative name, which means other cells in each formula")
         reads = program.resolver.reference(node, here.sheet)
     elif isinstance(node, ast.Structured) and "#This Row" not in node.parts:
         reads = program.resolver.structured(node, here)

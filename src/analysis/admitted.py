@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal
 
 from ..domains import interval
@@ -32,10 +33,12 @@ class Assume:
         names = [self.kinds] if isinstance(self.kinds, str) else list(self.kinds)
         if wrong := [name for name in names if name not in k.BY_NAME]:
             raise AssumptionError(f"{wrong[0]!r} is not a kind: use number, text, boolean, blank or an error code")
-        low, high = self.bounds
-        numbers = (
-            interval.clip(interval.ANY._replace(whole=self.whole), float(low), float(high)) if low <= high else None
-        )
+        match self.bounds:
+            case (least, greatest) if isinstance(least, Real) and isinstance(greatest, Real):
+                low, high = float(least), float(greatest)
+            case _:
+                raise AssumptionError(f"bounds are two numbers, the least and the greatest, not {self.bounds!r}")
+        numbers = interval.clip(interval.ANY._replace(whole=self.whole), low, high) if low <= high else None
         if not names or numbers is None:
             raise AssumptionError("the assumption admits no value")
         if "number" not in names and (self.whole or (low, high) != (-math.inf, math.inf)):
@@ -55,10 +58,10 @@ def assumed_value(assumption: Assumption) -> Value:
             return assumption.value()
         case (low, high):
             return Assume(bounds=(low, high)).value()
-        case None | str() | ErrorValue() | int() | float() if not isinstance(assumption, float) or math.isfinite(
-            assumption
-        ):
+        case None | str() | ErrorValue() | bool():
             return v.of(assumption)
+        case number if isinstance(number, Real) and abs(number) <= interval.LARGEST:
+            return v.of(float(number))
     raise AssumptionError(f"{assumption!r} is not an assumption: give Assume(...), (low, high) or one value")
 
 

@@ -44,6 +44,8 @@ class Model:
     ) -> None:
         self.workbook = workbook
         self.domains = tuple(domains)
+        if strangers := [domain for domain in self.domains if not isinstance(domain, ValueDomain | StructureDomain)]:
+            raise TypeError(f"a domain is an instance of one of the kit's base classes, not {strangers[0]!r}")
         self._steps = steps
         self.admitted = self.admit(inputs, assume or {})
 

@@ -26,8 +26,12 @@ def hidden_sheets(model: Model, reveal: Iterable[str] = ()) -> frozenset[str]:
 def withheld_sheets(model: Model, ref: str | Region) -> frozenset[str]:
     """The hidden sheets, but for one that the reference spells out. A defined name does not ask for its sheet."""
     sheet = model.region(ref).sheet
-    spelled = ref.sheet if isinstance(ref, Region) else (ref.rpartition("!")[0] or ref).strip("=' ").replace("''", "'")
-    return hidden_sheets(model, [sheet] if spelled.casefold() == sheet.strip("=' ").casefold() else [])
+    spellings = [ref.sheet] if isinstance(ref, Region) else [ref.rpartition("!")[0], ref]
+    return hidden_sheets(model, [sheet] if _bare(sheet) in map(_bare, spellings) else [])
+
+
+def _bare(name: str) -> str:
+    return name.strip("=' ").replace("''", "'").casefold() or name
 
 
 def asked_region(model: Model, ref: str | Region) -> Region:

@@ -68,7 +68,7 @@ def summarize(
         shared = Section(Detail.NAMES, lambda: name_pieces(model, pages, every=asked is None))
         chapters += [*flow.ends(), [shared]]
     if not chosen:
-        chapters.append([_line("no worksheets")])
+        chapters.append([_line("no sheet was asked for" if model.workbook.sheets else "no worksheets")])
     if budget is None:
         budget = min(max(DEFAULT_BUDGET, SHEET_BUDGET * len(pages)), MOST_DEFAULT_BUDGET)
     return fit(chapters, budget, count_tokens or estimate_tokens)

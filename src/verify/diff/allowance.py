@@ -25,7 +25,7 @@ def allowed_regions(comparison: Comparison, allow: Sequence[str | Region]) -> li
                     return whole
             raise
 
-    return [region(ref) for ref in allow]
+    return [region(ref) for ref in ([allow] if isinstance(allow, str | Region) else allow)]
 
 
 def beyond(change: Change, allowed: Sequence[Region]) -> list[Region]:
