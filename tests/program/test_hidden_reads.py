@@ -24,6 +24,8 @@ def analysis(formula):
         ('=LET(top,B1,SUMIF(A1:A9,">0",top))', "B7"),
         ("=LET(top,B1,OFFSET(IF(D1,top,A1),2,0))", "B3"),
         ("=LET(top,H1,SUM(_xlfn.ANCHORARRAY(top)))", "H3"),
+        ("=ROWS(_xlfn.ANCHORARRAY(H1))", "A2"),
+        ("=SUM(OFFSET(_xlfn.ANCHORARRAY(H1),0,1))", "A2"),
         ("=LOOKUP(5,A1:A9,B1:B2)", "B5"),
         ('=CELL("contents",A3)', "A3"),
     ],

@@ -88,7 +88,9 @@ class _Search:
                 return self._found(node, self.resolver.structured(node, self.cells))
             case ast.Unary("#", operand):
                 self.computed |= self._through_variables((operand,))
-                return [self._spilled(read) for read in self.places(operand, False, certain)]
+                spills = [self._spilled(read) for read in self.places(operand, False, certain)]
+                self.reads.update(dict.fromkeys(read._replace(certain=certain and read.certain) for read in spills))
+                return spills  # read even where only its place is wanted, since its formula decides its size
             case ast.Unary("@", operand):
                 return [self._intersected(read) for read in self.places(operand, single, certain)]
             case ast.Unary(_, operand):
