@@ -138,9 +138,12 @@ class Evaluator(Reading):
         return self.within(Context.ARRAY if array else Context.EITHER, self.evaluate, node)
 
     def within(self, context: Context, evaluate: Callable[[Any], Operand], node: ast.Node) -> Operand:
-        outer, self.context = self.context, context
+        outer = self.context, self.guards
+        if self.guards and context is Context.ARRAY and self.context is not Context.ARRAY:
+            self.guards = tuple(guard for guard in self.guards if not _may_map(guard[0]))
+        self.context = context
         operand = evaluate(node)
-        self.context = outer
+        self.context, self.guards = outer
         return operand
 
     def expand(self, body: ast.Node, scope: Mapping[str, Operand]) -> Operand:
@@ -228,6 +231,12 @@ class Evaluator(Reading):
 
     def _call(self, node: ast.Call | ast.Apply) -> Operand:
         return self.forms["call"](self, node)
+
+
+def _may_map(node: ast.Node) -> bool:
+    """Whether it can be another single value when arrays are calculated, as `SUM(A1:A9*2)` can."""
+    calls = (part for part in ast.walk(node) if isinstance(part, ast.Call))
+    return any(not isinstance(given, ast.Reference | ast.Literal) for call in calls for given in call.arguments)
 
 
 Form = Callable[[Evaluator, Any], Operand]
