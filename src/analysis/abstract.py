@@ -76,6 +76,8 @@ class AbstractValue:
         if self.core.kinds & k.UNKNOWN and self.core.kinds & k.PROPER | k.BLANK == k.PROPER:
             return "anything"
         words = [name for name in k.BY_NAME if name in self.kinds]
+        if self.core.kinds & k.ERRORS == k.ERRORS:
+            words = [*(word for word in words if not word.startswith("#")), "any error"]
         if self.bounds and self.bounds != (-math.inf, math.inf):
             low, high = (f"{end:.10g}" for end in self.bounds)
             words[0] = f"number {low}" if low == high else f"number {low} .. {high}"

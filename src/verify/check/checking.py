@@ -24,7 +24,7 @@ NOT_RUN = ("style", "stale-result", "constant-over-formula", "missing-formula", 
 
 
 class Effect(NamedTuple):
-    """Other cells that could hold errors which they cannot hold now."""
+    """Other cells that could hold errors which they cannot hold now, or that could then hold nothing else."""
 
     region: Region
     errors: frozenset[str]
@@ -137,5 +137,7 @@ def _lint(model: Model, region: Region, settings: Settings) -> list[Finding]:
 def _effects(edited: Edited, others: list[Region]) -> Iterator[Effect]:
     for region in others:
         old, new = edited.original.values.of(region), edited.values.of(region)
-        if not new.kinds & k.UNKNOWN and (errors := new.kinds & ~old.kinds & k.ERRORS & ~k.OVERFLOW):
-            yield Effect(region, k.names(errors), not new.kinds & k.PROPER)
+        certain = not new.kinds & k.PROPER
+        known = 0 if certain and old.kinds & k.PROPER else old.kinds  # an error that was only possible is news too
+        if not new.kinds & k.UNKNOWN and (errors := new.kinds & ~known & k.ERRORS & ~k.OVERFLOW):
+            yield Effect(region, k.names(errors), certain)
