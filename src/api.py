@@ -143,7 +143,7 @@ class Analysis:
 
         return query(self.model, table, **options)
 
-    @room()
+    @room(lasting=True)
     def lint(self, settings: Settings | None = None) -> list[Finding]:
         from .smells import lint
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..domains import kinds
-from ..domains.kit import Domain, StructureDomain, ValueDomain
+from ..domains.kit import Domain, FlowDomain, StructureDomain, ValueDomain
 from ..domains.type import Type
 from ..formula import Region
 from ..workbook.book import Workbook
@@ -50,7 +50,7 @@ class Model:
         self.admitted = self.admit(inputs, assume or {})
 
     @cached_property
-    @room()
+    @room(lasting=True)
     def program(self) -> Program:
         return Program(self.workbook)
 
@@ -71,7 +71,7 @@ class Model:
         return self.solve(self.admitted, added) if added else self.values
 
     @cached_property
-    @room()
+    @room(lasting=True)
     def structure(self) -> dict[str, SheetStructure]:
         """By sheet name, in tab order."""
         added = [domain for domain in self.domains if isinstance(domain, StructureDomain)]
@@ -89,7 +89,7 @@ class Model:
     def labels(self) -> Labels:
         return Labels(self.structure)
 
-    @cached_property
+    @property
     def links(self) -> Links:
         return Links(self.program, lambda: self.values)
 
@@ -105,7 +105,7 @@ class Model:
 
         return build_graph(self.program, self.links)
 
-    @room()
+    @room(lasting=True)
     def solve(
         self,
         admitted: Admitted,
@@ -116,7 +116,8 @@ class Model:
         """Another value analysis of this workbook. See `Values` for the options."""
         from .values import Added, Values
 
-        added = Added(self.workbook, domains, lambda region: self.labels.of(region)) if domains else None
+        labelled = any(isinstance(domain, FlowDomain) for domain in domains)
+        added = Added(self.workbook, domains, self.labels.of if labelled else lambda _: None) if domains else None
         return Values(self.program, admitted, added, scope=scope, **options)
 
     def admit(self, inputs: Mode, assume: Mapping[str | Region, Assumption]) -> Admitted:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from . import ast
 from .lexer import Notation, is_plain_name
@@ -22,39 +23,36 @@ def to_r1c1(node: ast.Node) -> str:
 
 def render(node: ast.Node, spell: Callable[[ast.Reference], str], notation: Notation = "a1") -> str:
     """The text of any node, with each reference written by `spell`."""
-
-    def text(node: ast.Node) -> str:
-        match node:
-            case ast.Reference():
-                return spell(node)
-            case ast.Operation(operators, operands):
-                return "".join(
-                    [text(operand) + after for operand, after in zip(operands, (*operators, ""), strict=True)]
-                )
-            case ast.Call(name, arguments, prefix):
-                return f"{_prefix(prefix)}{name}({','.join([text(argument) for argument in arguments])})"
-            case ast.Number(value):
-                return repr(value + 0.0).removesuffix(".0").upper()
-            case ast.Text(value):
-                return '"' + value.replace('"', '""') + '"'
-            case ast.Group(inner):
-                return f"({text(inner)})"
-            case ast.Unary(operator, operand):
-                return text(operand) + operator if operator in "%#" else operator + text(operand)
-            case ast.Boolean() | ast.Error():
-                return str(node.value).upper()
-            case ast.Name():
-                return _name(node, notation)
-            case ast.Structured():
-                return _structured(node)
-            case ast.Array(rows):
-                return "{" + ";".join(",".join(map(text, row)) for row in rows) + "}"
-            case ast.Apply(function, arguments):
-                return f"{text(function)}({','.join([text(argument) for argument in arguments])})"
-            case ast.Missing():
-                return ""
-
-    return text(node)
+    match node:
+        case ast.Reference():
+            return spell(node)
+        case ast.Operation():
+            first, *rest = [render(operand, spell, notation) for operand in node.operands]
+            return first + "".join(map(str.__add__, node.operators, rest))
+        case ast.Call() | ast.Apply():
+            arguments = ",".join([render(argument, spell, notation) for argument in node.arguments])
+            if isinstance(node, ast.Apply):
+                return f"{render(node.function, spell, notation)}({arguments})"
+            return f"{_prefix(node.prefix)}{node.name}({arguments})"
+        case ast.Number():
+            return repr(node.value + 0.0).removesuffix(".0").upper()
+        case ast.Text():
+            return '"' + node.value.replace('"', '""') + '"'
+        case ast.Name():
+            return _name(node, notation)
+        case ast.Group():
+            return f"({render(node.inner, spell, notation)})"
+        case ast.Unary(operator, operand):
+            text = render(operand, spell, notation)
+            return text + operator if operator in "%#" else operator + text
+        case ast.Boolean() | ast.Error():
+            return str(node.value).upper()
+        case ast.Structured():
+            return _structured(node)
+        case ast.Array(rows):
+            return "{" + ";".join(",".join(render(item, spell) for item in row) for row in rows) + "}"
+        case ast.Missing():
+            return ""
 
 
 def a1_reference(reference: ast.Reference, row: int, column: int) -> str:
@@ -65,6 +63,7 @@ def a1_reference(reference: ast.Reference, row: int, column: int) -> str:
     return _prefix(reference.prefix) + ":".join(corners)
 
 
+@lru_cache(maxsize=4096)
 def _r1c1_reference(reference: ast.Reference) -> str:
     rows, columns = (
         [f"{axis}{number}" if fixed else f"{axis}[{number}]" if number else axis for number, fixed in coordinates]
@@ -74,6 +73,7 @@ def _r1c1_reference(reference: ast.Reference) -> str:
     return _prefix(reference.prefix) + ":".join(corners)
 
 
+@lru_cache(maxsize=1024)
 def _prefix(prefix: ast.Prefix | None) -> str:
     if prefix is None:
         return ""
@@ -87,6 +87,7 @@ def _prefix(prefix: ast.Prefix | None) -> str:
     return f"{text}!" if bare else "'" + text.replace("'", "''") + "'!"
 
 
+@lru_cache(maxsize=1024)
 def _name(node: ast.Name, notation: Notation) -> str:
     if is_plain_name(node.name, notation):
         return _prefix(node.prefix) + node.name

@@ -23,6 +23,7 @@ def lint(model: Model, settings: Settings | None = None, *, within: Iterable[Reg
     for rule, violations in sorted(_violations(scope, settings.rules()), key=lambda pair: pair[0].name):
         for finding in _findings(scope, settings, rule, violations):
             by_sheet[finding.region.sheet].append(finding)
+    scope.forget()
     return [finding for findings in by_sheet.values() for finding in sorted(findings, key=attrgetter("region"))]
 
 

@@ -48,6 +48,10 @@ class Scope:
         found: T = self._shared[evidence]
         return found
 
+    def forget(self) -> None:
+        """Drop the shared evidence. It refers back to the scope, and would keep the workbook until a collection."""
+        self._shared.clear()
+
     def withholds(self, region: Region) -> bool:
         """Whether the region's contents must stay out of messages, because its sheet is hidden."""
         return region.sheet in self._withheld

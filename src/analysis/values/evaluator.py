@@ -43,6 +43,9 @@ class Evaluator(Reading):
     forms: ClassVar[dict[str, Form]] = {}
     """By function name or operator, the code for whatever needs its arguments unevaluated. `forms/` fills it."""
 
+    keeps: object = None
+    """The analysis that lent it out, which must live as long as it reads."""
+
     def __init__(self, store: Store, block: Block, part: Region) -> None:
         assert block.pattern is not None
         self.block, self.pattern = block, block.pattern

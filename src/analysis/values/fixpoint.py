@@ -7,6 +7,7 @@ another round with the new edge in the graph. So soundness never rests on the or
 
 from __future__ import annotations
 
+import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -59,7 +60,12 @@ class Values:
         self.cycles: list[Cycle] = []
         self.computed: dict[Block, list[Computed]] = {}
         """For each solved block that has computed references, where they lead."""
-        self._store = Store(program, InputCells(program.workbook, admitted, added), admitted.as_saved, self._demand)
+        weak = weakref.proxy(self)  # with no cycle between the two, a workbook is freed as soon as it is dropped
+
+        def demand(block: Block) -> None:
+            weak._demand(block)
+
+        self._store = Store(program, InputCells(program.workbook, admitted, added), admitted.as_saved, demand)
         self._store.solved.update(known or {})
         self._stepwise_cells, self._per_cell = stepwise_cells, per_cell
         self._found: defaultdict[Block, dict[tuple[Region, Region], None]] = defaultdict(dict)
@@ -85,7 +91,9 @@ class Values:
 
     def evaluator(self, block: Block, part: Region) -> Evaluator:
         """An interpreter over the finished values, with which to look inside a formula or at just one cell's reads."""
-        return Evaluator(self._store, block, part)
+        evaluator = Evaluator(self._store, block, part)
+        evaluator.keeps = self
+        return evaluator
 
     def _solve(self, wanted: Sequence[Block]) -> None:
         store = self._store

@@ -27,7 +27,7 @@ MOST_ORIGINALS = 8
 """How many earlier sheets with the same outline a sheet is compared with."""
 
 
-@room()
+@room(lasting=True)
 def summarize(
     model: Model,
     sheets: Sequence[str] | None = None,
