@@ -28,6 +28,7 @@ def analysis(formula):
         ("=SUM(OFFSET(_xlfn.ANCHORARRAY(H1),0,1))", "A2"),
         ("=LOOKUP(5,A1:A9,B1:B2)", "B5"),
         ('=CELL("contents",A3)', "A3"),
+        ('=CELL("prefix",A3)', "A3"),
     ],
 )
 def test_the_read_is_explained_and_no_independence_is_proved(formula, read):

@@ -20,7 +20,7 @@ from .sizes import no_larger
 RESIZING = ("SUMIF", "AVERAGEIF")
 """These read their third argument from its first cell, in the shape of their first."""
 
-CELL_CONTENTS = ("contents", "type")
+CELL_CONTENTS = ("contents", "prefix", "type")
 """What CELL can be asked that depends on the cell's value."""
 
 _BINDING = ("LET", "LAMBDA")
