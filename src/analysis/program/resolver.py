@@ -124,11 +124,9 @@ class Resolver:
     def _definition(self, defined: DefinedName) -> ast.Node | Unresolved:
         def bound(node: ast.Node) -> ast.Node:
             match node:
-                case ast.Reference(rows, columns, prefix):
-                    return ast.Reference(_nearest(rows, MAX_ROW), _nearest(columns, MAX_COLUMN), prefix)
                 case ast.Name(name, None) if (other := self.workbook.name(name, defined.sheet)) and other.sheet:
                     return ast.Name(name, ast.Prefix(other.sheet))
-            return node
+            return unwrapped(node)
 
         try:
             return ast.rewrite(parse(defined.text), bound)
@@ -136,8 +134,14 @@ class Resolver:
             return Unresolved.UNPARSED
 
 
+def unwrapped(node: ast.Node) -> ast.Node:
+    """A part of a name's definition. That counts from A1, so "one row up" is stored as the last row of the sheet."""
+    if not isinstance(node, ast.Reference):
+        return node
+    return ast.Reference(_nearest(node.rows, MAX_ROW), _nearest(node.columns, MAX_COLUMN), node.prefix)
+
+
 def _nearest(coordinates: tuple[Coordinate, ...], size: int) -> tuple[Coordinate, ...]:
-    """A name counts from A1, so "one row up" is stored as the last row of the sheet."""
     return tuple(c if c.fixed or c.number < size // 2 else Coordinate(c.number - size, False) for c in coordinates)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from ...analysis.model import Model
+from ...analysis.program.resolver import unwrapped
 from ...formula import FormulaError, ast, parse, to_a1, to_r1c1
 from ...workbook.book import DefinedName
 from ..display import CUT, one_line, show_formula, show_sheet
@@ -42,7 +43,11 @@ def _name(pages: Mapping[str, Page], name: DefinedName) -> str:
         return opening + "unparsed"
     references = [node for node in ast.walk(tree) if isinstance(node, ast.Reference)]
     if not all(end.fixed for node in references for end in (*node.rows, *node.columns)):
-        return opening + show_formula(to_r1c1(tree), FORMULA_LENGTH) + " relative to the cell that uses it"
+        return (
+            opening
+            + show_formula(to_r1c1(ast.rewrite(tree, unwrapped)), FORMULA_LENGTH)
+            + " relative to the cell that uses it"
+        )
     match tree:
         case ast.Reference((row,), (column,), ast.Prefix(str(sheet), None, None)) if sheet in pages:
             index = pages[sheet].sheet.find(row.number, column.number)

@@ -32,6 +32,8 @@ CELLS_AT_THE_END = 2
 _CALENDAR_STEPS = {"daily": (1, 1), "weekly": (7, 7), "monthly": (28, 31), "quarterly": (89, 92), "yearly": (365, 366)}
 """The fewest and the most days in each."""
 
+_MOST_ALIKE = {"monthly": 2, "quarterly": 3, "yearly": 3}
+"""How many in a row can be equally long."""
 
 _NUMBERED = re.compile(r'("\D{0,12})(\d{1,3})(\D?")')
 """A quoted text with a counter in it, such as "(7)" or "Week 7"."""
@@ -68,7 +70,14 @@ def step_of(numbers: Sequence[float], dates: bool) -> str | None:
     """Such as "by 5" or "monthly", if the numbers all move by it."""
     first = numbers[1] - numbers[0]
     name, least, most = _step(first, dates)
-    return name if first and all(least <= b - a <= most for a, b in pairwise(numbers)) else None
+    return _exact(name, numbers) if first and all(least <= b - a <= most for a, b in pairwise(numbers)) else None
+
+
+def _exact(name: str, numbers: Sequence[float]) -> str:
+    """Every 30 days is not monthly: a calendar's months, quarters and years soon differ in length."""
+    if len(numbers) - 1 > _MOST_ALIKE.get(name, len(numbers)) and len({b - a for a, b in pairwise(numbers)}) == 1:
+        return f"by {show_number(numbers[1] - numbers[0], DIGITS)} days"
+    return name
 
 
 def _step(difference: float, dates: bool) -> tuple[str, float, float]:
@@ -112,7 +121,7 @@ def _series(
         last += 1
     if last - at + 1 < SHORTEST_SERIES:
         return None
-    step = "" if name == "by 1" else f" {name}"
+    step = "" if name == "by 1" else f" {_exact(name, list(map(numbers, cells[at : last + 1])))}"
     return last - at + 1, f"{shown[at]}..{shown[last]}{step}{_apart(stride)}"
 
 
