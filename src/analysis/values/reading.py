@@ -127,8 +127,8 @@ class Reading:
             case Either(choices):
                 *others, last = choices
                 if type(last) is Value and not last.kinds & ~k.MARKS:  # no choice, but a note on the others
-                    parts, shape, nested = either([self.gather(choice, numeric) for choice in others])
-                    return Cells([*parts, Part(last, 0, 0)], shape, nested)
+                    held, shape, nested = either([self.gather(choice, numeric) for choice in others])
+                    return Cells([*held, Part(last, 0, 0)], shape, nested)
                 return either([self.gather(choice, numeric) for choice in choices])
             case Closure():
                 return Cells.filled(_NOT_CALLED, SINGLE)
