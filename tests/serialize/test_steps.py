@@ -16,12 +16,12 @@ def summaries(dates):
 
 @pytest.mark.parametrize("days", [28, 30, 91, 365])
 def test_a_fixed_number_of_days_is_not_a_calendar_step(days):
-    for summary in summaries([datetime.date(2024, 1, 1) + datetime.timedelta(days * step) for step in range(40)]):
+    for summary in summaries([datetime.date(2024, 1, 1) + datetime.timedelta(days * step) for step in range(300)]):
         assert f"by {days} days" in summary
 
 
 def test_months_are():
-    for summary in summaries([datetime.date(2024 + month // 12, month % 12 + 1, 1) for month in range(40)]):
+    for summary in summaries([datetime.date(2024 + month // 12, month % 12 + 1, 1) for month in range(300)]):
         assert "monthly" in summary
 
 
