@@ -1,7 +1,7 @@
 """Run sheetlattice, or its tests, from a fresh clone. It needs only Python, and sets up `.venv` the first time.
 
-    python run.py summary examples/orders.xlsx
-    python run.py test
+python run.py summary examples/orders.xlsx
+python run.py test
 """
 
 import os

@@ -1,4 +1,4 @@
-"""Set FUZZ_EXAMPLES for a long run."""
+"""Set SHEETLATTICE_FUZZ_EXAMPLES for a long run."""
 
 import os
 
@@ -9,7 +9,7 @@ from sheetlattice.formula import MAX_COLUMN, MAX_ROW, to_a1, to_r1c1
 from sheetlattice.formula.index import RegionIndex
 from sheetlattice.formula.region import column_letters, quote_sheet
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "300"))
+EXAMPLES = int(os.environ.get("SHEETLATTICE_FUZZ_EXAMPLES", "300"))
 
 
 def joined(*parts):
