@@ -135,7 +135,7 @@ def _shapes(ranges: Sequence[Range]) -> list[object]:
             r.region[1:],
             r.type,
             r.formula,
-            [(s.region[1:], s.type, s.formula) for s in r.exceptions if r.formula or s.formula],
+            [(s.region[1:], s.type, s.formula) for s in r.exceptions if r.formula or (s.type and not s.placeholder)],
         )
         for r in ranges
     ]

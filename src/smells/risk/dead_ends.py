@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from ...analysis.program import Block, Unresolved
-from ...domains.functions import function
 from ...formula import ErrorValue, ast
 from ..inventory import Inventories, Inventory
 from ..scope import Scope
@@ -24,22 +22,19 @@ class DeadEnd(NamedTuple):
 def dead_ends(scope: Scope) -> list[DeadEnd]:
     program, inventories = scope.model.program, scope.shared(Inventories)
     deleted = {name.name.casefold() for name in program.workbook.names if ErrorValue.REF.value in name.text}
-    # Excel writes a function that is handed to another in capitals, so `Rate` is a name and not RATE.
-    is_function = cache(lambda name: not name.isupper() and function(name.upper()))
     found = []
     for pattern, blocks in inventories.copies:
         parts = inventories[pattern]
         if parts.errors:
             found += [DeadEnd(blocks, node, None) for node in _deleted(parts)]
         for name in parts.names:
-            if type(name) is not ast.Name:
-                continue
-            like_function = is_function(name.name)
-            if (like_function or name.name.casefold() in deleted) and name.name.casefold() not in parts.variables:
+            if (
+                type(name) is ast.Name
+                and name.name.casefold() in deleted
+                and name.name.casefold() not in parts.variables
+            ):
                 meant = program.resolver.name(name, blocks[0].region.sheet)
-                if meant is Unresolved.NO_NAME and like_function:
-                    found.append(DeadEnd(blocks, name, meant))
-                elif not isinstance(meant, Unresolved) and any(_deleted(Inventory(meant))):
+                if not isinstance(meant, Unresolved) and any(_deleted(Inventory(meant))):
                     found.append(DeadEnd(blocks, name, None))
         for node, why in program.precedents(blocks[0]).unresolved:
             found.append(DeadEnd(blocks, node, why))
