@@ -66,7 +66,7 @@ def test_a_small_workbook_is_sent_whole_without_tools():
 
 def test_the_opening_follows_the_question():
     opening = open_conversation(ORDERS, "Why is Orders!F212 round?")
-    assert "; fix =D212*E212\nCited cells:\nOrders!F212\nF212 500" in opening.messages[1]["content"]
+    assert "; fix =D212*E212\nno others\nCited cells:\nOrders!F212\nF212 500" in opening.messages[1]["content"]
     assert (
         'found: "Kettle M" Prices!B3\n'
         in open_conversation(ORDERS, "What's 'Kettle M' in 'North'?").messages[1]["content"]

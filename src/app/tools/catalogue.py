@@ -26,17 +26,17 @@ from .tool import Parameter, Reply, Tool
 NOTATION: Notation = "a1"
 """A model must answer in A1, and miscounts offsets when it translates."""
 
-SUMMARY_TOKENS = 2000
+SUMMARY_TOKENS = 1500
 """Room for the whole summary of most sheets."""
 
 EXPLAIN_TOKENS = 700
 """About twenty steps. Any of them can be explained in turn."""
 
-PAGE_CELLS = 200
-"""With an address and a formula each, this many cells still fit in a reply."""
+PAGE_CELLS = 120
+"""A model that wants to see a few rows asks for many more, and pays for them again on every later turn."""
 
 MOST_ROWS_ASKED = 200
-MOST_FINDINGS = 8
+MOST_FINDINGS = 12
 MOST_CHANGES = 40
 
 
@@ -112,6 +112,8 @@ def faults(model: Model, within: Sequence[Region] | None, most: int) -> Reply:
     lines = [one_line(f"{f.severity}: {f.message.removeprefix(sheet)}" + f"; fix {f.fix}" * bool(f.fix)) for f in shown]
     if len(findings) > len(shown):
         lines.append(f"{len(findings) - len(shown)} more like these")
+    elif shown:
+        lines.append("no others")  # or a model lints each part of the range again
     return Reply("\n".join(lines), len(shown))
 
 
@@ -126,8 +128,8 @@ READ = Tool("read", "Cell values and formulas", (Parameter("ranges", list, True)
 FIND = Tool("find", "Locate text or a value", (Parameter("text", required=True), _ANY_RANGE), _find)
 QUERY = Tool(
     "query",
-    "Filter/aggregate a table by header or column letter. select: B, sum(Net), avg min max median count distinct;"
-    " where: Qty>=5, City=Rome, Name~part; sort: -Net",
+    "Filter/aggregate a table. select: B, sum(Net), avg min max median count distinct; where: Qty>=5, Name~part;"
+    " sort: -Net",
     (
         _RANGE,
         *(Parameter(name, list) for name in ("select", "where", "group")),
