@@ -92,10 +92,11 @@ class Knot(NamedTuple):
         """The pieces on a cycle in which every cell of each surely reads some cell of the next."""
         graph: nx.DiGraph[int] = nx.DiGraph()
         for reader, read, target in self.links:
-            block, part = self.pieces[reader]
-            origin = block.origin(part)
-            if read.certain and read.readers(origin, self.pieces[target].region) == origin:
-                graph.add_edge(reader, target)
+            if read.certain:
+                block, part = self.pieces[reader]
+                origin = block.origin(part)
+                if read.readers(origin, self.pieces[target].region) == origin:
+                    graph.add_edge(reader, target)
         groups = nx.strongly_connected_components(graph)
         return sorted(place for group in groups for place in group if len(group) > 1 or graph.has_edge(place, place))
 
@@ -126,18 +127,20 @@ def knots(pieces: Sequence[Piece], reads: Reads) -> Iterator[Knot]:
     """The strongly connected components of some pieces, each after those that it reads."""
     stand_ins = {Block(piece.region, None): place for place, piece in enumerate(pieces)}
     index = BlockIndex(list(stand_ins))
-    links = [
-        [
-            Link(place, read, stand_ins[t])
-            for read in reads(piece)
-            for t in index[read.over(piece.block.origin(piece.region))]
-        ]
-        for place, piece in enumerate(pieces)
-    ]
-    for group in components([[link.target for link in found] for found in links]):
-        places = {place: new for new, place in enumerate(group)}
-        inside = [Link(places[a], read, places[b]) for place in group for a, read, b in links[place] if b in places]
-        yield Knot([pieces[place] for place in group], inside)
+    images = [[(read, read.over(piece.block.origin(piece.region))) for read in reads(piece)] for piece in pieces]
+    # Each image is a node of its own, so that many readers of one large range need one edge each.
+    nodes = {image: node for node, image in enumerate(dict.fromkeys(i for own in images for _, i in own), len(pieces))}
+    targets = {image: [stand_ins[block] for block in index[image]] for image in nodes}
+    for group in components([*([nodes[image] for _, image in own] for own in images), *targets.values()]):
+        if places := {place: new for new, place in enumerate(node for node in group if node < len(pieces))}:
+            inside = [
+                Link(reader, read, places[target])
+                for place, reader in places.items()
+                for read, image in images[place]
+                for target in targets[image]
+                if target in places
+            ]
+            yield Knot([pieces[place] for place in places], inside)
 
 
 def components(precedents: Sequence[Sequence[int]]) -> list[list[int]]:
