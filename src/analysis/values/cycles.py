@@ -3,14 +3,16 @@
 A cycle of blocks is no cycle of cells if the cells can be given times such that each reads only earlier ones.
 We try times of the form `line + a constant for each piece`. Finding the constants is a system of difference
 constraints, which Bellman-Ford solves, or shows to have no solution.
+
+networkx is imported where it is used: that takes as long as linting a small workbook, which seldom has a cycle.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
-
-import networkx as nx
 
 from ...formula import Region
 from ..program import Block, BlockIndex, Read
@@ -21,6 +23,9 @@ Direction = tuple[int, int]
 
 AXES: tuple[Direction, ...] = ((1, 0), (0, 1), (-1, 0), (0, -1))
 DIAGONALS: tuple[Direction, ...] = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+
+FEW_NODES = 500
+"""A graph this small is first tried for having no cycle, which the standard library can order."""
 
 
 class Piece(NamedTuple):
@@ -66,6 +71,8 @@ class Knot(NamedTuple):
                 return None
         if not weights:
             return [0]
+        import networkx as nx
+
         graph: nx.DiGraph[int] = nx.DiGraph()
         graph.add_weighted_edges_from((*pair, weight) for pair, weight in weights.items())
         try:
@@ -90,6 +97,8 @@ class Knot(NamedTuple):
 
     def certainly_circular(self) -> list[int]:
         """The pieces on a cycle in which every cell of each surely reads some cell of the next."""
+        import networkx as nx
+
         graph: nx.DiGraph[int] = nx.DiGraph()
         for reader, read, target in self.links:
             if read.certain:
@@ -148,8 +157,12 @@ def components(precedents: Sequence[Sequence[int]]) -> list[list[int]]:
 
     That order is the one in which Tarjan's algorithm finishes them. The solver checks it as it reads.
     """
-    if len(precedents) == 1:
-        return [[0]]
+    if len(precedents) <= FEW_NODES:
+        with suppress(CycleError):
+            others = {node: [other for other in own if other != node] for node, own in enumerate(precedents)}
+            return [[node] for node in TopologicalSorter(others).static_order()]
+    import networkx as nx
+
     sources = [[node] for node, others in enumerate(precedents) if not others]  # a third of most workbooks
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from([node for node, others in enumerate(precedents) if others])
