@@ -143,8 +143,7 @@ class Model:
     def cells(self, region: Region, start: int = 0, stop: int | None = None) -> list[Cell]:
         """The region's non-empty cells in reading order, or a slice of them."""
         sheet = self.workbook[region.sheet]
-        selection = sheet.select(region)
-        found = np.arange(selection.start, selection.stop) if isinstance(selection, slice) else selection
+        found = sheet.indexes(region)
         found = found[sheet.rows[found].argsort(kind="stable")][start:stop]
         places = np.stack([found, sheet.rows[found], sheet.columns[found], sheet.formulas[found]]).T.tolist()
         patterns, numbers = self.program.patterns.all, self.program.pattern_numbers[sheet.name]

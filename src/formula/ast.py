@@ -117,6 +117,9 @@ class Operation:
     operands: tuple[Node, ...]
 
 
+REFERENCE_OPERATORS = (":", " ", ",")
+
+
 @dataclass(frozen=True, slots=True)
 class Call:
     """`name` is in upper case, without storage prefixes such as `_xlfn.`."""

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..formula import ErrorValue, Scalar
 from ..verify.explain import Explanation, Holding, Step
 from .display import CUT, one_line, quoted, show_formula, show_region, show_value
+from .listing import json_value
 from .tokens import TokenCounter, estimate_tokens
 
 VERSION = 1
@@ -106,7 +106,7 @@ def explanation_json(explanation: Explanation) -> dict[str, Any]:
             "regions": list(map(str, step.regions)),
             "holds": step.holds.value,
             **{name: getattr(step, name) for name in _PLAIN_FIELDS},
-            "saved": [scalar_json(sample.value) for sample in step.saved],
+            "saved": [json_value(sample.value) for sample in step.saved],
             "can_hold": step.value and str(step.value),
         }
         for step in explanation.steps
@@ -124,8 +124,3 @@ _PLAIN_FIELDS = (
     *("parent", "branches", "label", "formula", "words"),
     *("certain", "recurrence", "repeated", "circular", "unresolved", "external", "hidden"),
 )
-
-
-def scalar_json(value: Scalar | None) -> object:
-    """An error is an object, so that it differs from its text. A blank is null."""
-    return {"error": value.value} if isinstance(value, ErrorValue) else value

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from ..analysis.addressing import sheet_named
 from ..analysis.model import Model
 from ..analysis.room import room
@@ -73,8 +71,7 @@ def _cells(model: Model, found: Range | Stray) -> dict[str, Any]:
             "error": pattern.error and str(pattern.error),
         }
     sheet = model.workbook[found.region.sheet]
-    selection = sheet.select(found.region)
-    cells = np.arange(selection.start, selection.stop) if isinstance(selection, slice) else selection
+    cells = sheet.indexes(found.region)
     if len(cells) <= MOST_VALUES:
         places = zip(cells.tolist(), sheet.rows[cells].tolist(), sheet.columns[cells].tolist(), strict=True)
         entry["values"] = {Region.cell("", row, column).a1: json_value(sheet.value(at)) for at, row, column in places}

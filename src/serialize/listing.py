@@ -76,7 +76,7 @@ class Listing:
 
 
 def json_value(value: Scalar | None) -> Any:
-    """An error is an object, so that no text can pass for one. Null is uncalculated."""
+    """An error is an object, so that no text can pass for one. Null is no value: uncalculated, or a blank input."""
     return {"error": value.value} if isinstance(value, ErrorValue) else value
 
 

@@ -11,7 +11,7 @@ from ..formula import Region, Scalar
 from ..verify.spec import Outcome, Verdict, Verification
 from ..verify.spec.verdicts import Inputs
 from .display import one_line, quoted, show_value
-from .explanations import scalar_json
+from .listing import json_value
 
 VERSION = 1
 
@@ -61,7 +61,7 @@ def _named(verification: Verification, region: Region) -> str:
 
 def verification_json(verification: Verification) -> dict[str, Any]:
     def given(inputs: Inputs) -> dict[str, object]:
-        return {str(region): scalar_json(value) for region, value in inputs.items()}
+        return {str(region): json_value(value) for region, value in inputs.items()}
 
     verdicts = [
         {
@@ -71,7 +71,7 @@ def verification_json(verification: Verification) -> dict[str, Any]:
             "can_hold": verdict.value and str(verdict.value),
             "provisos": list(verdict.provisos),
             "runs": [
-                {"inputs": given(inputs), "cell": str(cell), "result": scalar_json(result)}
+                {"inputs": given(inputs), "cell": str(cell), "result": json_value(result)}
                 for inputs, cell, result in verdict.runs
             ],
             "reasons": list(verdict.reasons),

@@ -11,8 +11,6 @@ from ..formula import Region, ast, to_a1
 from .scope import Scope
 from .wording import counted, formula_text
 
-REFERENCE_OPERATORS = (":", " ", ",")
-
 
 class Inventory:
     """The nodes of a tree by kind, each list in the order written. Text that did not parse has none."""
@@ -52,7 +50,7 @@ class Inventory:
             self.references.append(node)
         elif type(node) is ast.Number:
             self.numbers.append((node.value, parent))
-        elif type(node) is ast.Operation and node.operators[0] not in REFERENCE_OPERATORS:
+        elif type(node) is ast.Operation and node.operators[0] not in ast.REFERENCE_OPERATORS:
             self.operations.append(node)
             return self._nest(node, node.operands, parent)
         elif type(node) is ast.Call:

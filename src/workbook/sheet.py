@@ -32,6 +32,10 @@ ROW_BITS: Final = 21
 Selection = slice | NDArray[np.intp]
 
 
+def as_indexes(cells: Selection) -> NDArray[np.intp]:
+    return np.arange(cells.start, cells.stop) if isinstance(cells, slice) else cells
+
+
 class Entry(Enum):
     """How a formula was entered, which decides how it treats ranges."""
 
@@ -131,6 +135,10 @@ class Sheet:
         ends = counts.cumsum()
         indexes: NDArray[np.intp] = np.arange(ends[-1]) + (starts - ends + counts).repeat(counts)
         return indexes
+
+    def indexes(self, region: Region) -> NDArray[np.intp]:
+        """`select` as an array, for when the indexes themselves are wanted."""
+        return as_indexes(self.select(region))
 
     def value(self, index: int) -> Scalar | None:
         """The saved value of the cell at an index."""

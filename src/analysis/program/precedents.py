@@ -24,7 +24,6 @@ CELL_CONTENTS = ("contents", "prefix", "type")
 """What CELL can be asked that depends on the cell's value."""
 
 _BINDING = ("LET", "LAMBDA")
-_REFERENCE_OPERATORS = (":", " ", ",")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +55,11 @@ class _Search:
         """Whether it is within a call that may be handed a function by its name, as in `BYROW(A1:C9,SUM)`."""
         self.expanded: dict[tuple[str, ast.Prefix | None, bool], list[Read]] = {}
 
-    def value(self, node: ast.Node, single: bool, certain: bool, intersect: bool = True) -> None:
+    def value(self, node: ast.Node, single: bool, certain: bool) -> None:
         """Record what is read to get a node's value. `single` is true where no array can be wanted."""
         for read in self.places(node, single, certain):
             if read.rows[0] != read.rows[1] or read.columns[0] != read.columns[1]:
-                read = self._intersected(read) if single and intersect else read
+                read = self._intersected(read) if single else read
             self.reads[read if certain else read._replace(certain=False)] = None
 
     def places(self, node: ast.Node, single: bool, certain: bool) -> list[Read]:
@@ -69,7 +68,7 @@ class _Search:
             case ast.Reference():
                 return self._found(node, self.resolver.reference(node, self.cells.sheet))
             case ast.Operation(operators, operands):
-                if operators[0] in _REFERENCE_OPERATORS:
+                if operators[0] in ast.REFERENCE_OPERATORS:
                     self.computed |= operators[0] == ":" and self._through_variables(operands)
                     return self._combined(operators[0], [self.places(part, False, certain) for part in operands])
                 for operand in operands:

@@ -125,8 +125,7 @@ class Records:
         if line not in self._fields:
             sheet = self.sheet
             strip = self.axis.upright(self.axis.upright(self.region)._replace(left=line, right=line))
-            selection = sheet.select(strip)
-            own = np.arange(selection.start, selection.stop) if isinstance(selection, slice) else selection
+            own = sheet.indexes(strip)
             cells = np.full(len(self.positions), -1, dtype=np.intp)
             cells[self.positions.searchsorted(self._along[own])] = own
             for merge in filter(strip.overlaps, sheet.merges):  # a merged label holds for each record beside it

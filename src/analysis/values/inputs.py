@@ -19,7 +19,7 @@ from ...domains.value import Value
 from ...formula import Region
 from ...formula.index import RegionIndex
 from ...workbook.book import Workbook
-from ...workbook.sheet import BOOLEAN, CONSTANT, ERROR, ERRORS, NUMBER, TEXT, Selection, Sheet
+from ...workbook.sheet import BOOLEAN, CONSTANT, ERROR, ERRORS, NUMBER, TEXT, Selection, Sheet, as_indexes
 from ..admitted import Admitted
 from ..program.blocks import runs
 from .added import Added
@@ -68,16 +68,18 @@ class InputCells:
         raw = sorts.tobytes()
         present = set(raw) if len(raw) < _SHORT else {sort for sort in range(_ERROR + len(ERRORS)) if sort in raw}
         groups: list[tuple[int, Selection]] = [
-            (sort, cells if len(present) == 1 else _indexes(cells)[sorts == sort])
+            (sort, cells if len(present) == 1 else as_indexes(cells)[sorts == sort])
             for sort in sorted(present - {_OTHER})
         ]
         if self.added:
-            groups = [(sort, group) for sort, chosen in groups for group in self.added.groups(sheet, _indexes(chosen))]
+            groups = [
+                (sort, group) for sort, chosen in groups for group in self.added.groups(sheet, as_indexes(chosen))
+            ]
         for sort, chosen in groups:
             numbers = sheet.numbers[chosen]
             value = self._abstract(sheet, sort, numbers)
             if value.reasons:
-                at = _indexes(chosen)[0]
+                at = as_indexes(chosen)[0]
                 value = v.located(value, Region.cell(sheet.name, sheet.rows.item(at), sheet.columns.item(at)))
             if self.added:
                 value = self._described(value, sheet, chosen, None, None if self.typed else numbers)
@@ -166,7 +168,3 @@ class InputCells:
         formats = self.added.formats(sheet, cells) if value.number else frozenset[str]()
         point = [value.number.low] if value.number and value.number.point is not None else None
         return self.added.input(value, point if numbers is None else numbers.tolist(), region, formats)
-
-
-def _indexes(cells: Selection) -> NDArray[np.intp]:
-    return np.arange(cells.start, cells.stop) if isinstance(cells, slice) else cells

@@ -37,7 +37,6 @@ from ..scope import Scope
 from ..wording import counted, seen_from
 from .arguments import place
 from .failures import Failure, failures, once_a_formula
-from .numerals import indexes
 
 _INDEXES = {
     "VLOOKUP": (1, {2: Axis.ACROSS}),
@@ -94,6 +93,6 @@ def _outside(
     line = upright.top + index - 1
     wanted = axis.upright(upright._replace(top=line, bottom=line))
     on_sheet = wanted.bottom <= MAX_ROW and wanted.right <= MAX_COLUMN
-    mendable = on_sheet and cells == block.region and len(indexes(scope.model.workbook[table.sheet], wanted))
+    mendable = on_sheet and cells == block.region and len(scope.model.workbook[table.sheet].indexes(wanted))
     fix = with_ranges(block, {node: table.hull(wanted)}) if mendable else None
     return Violation(cells, says, fix)

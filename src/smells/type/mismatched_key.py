@@ -47,7 +47,7 @@ from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import seen_from
 from .arguments import place
-from .numerals import Numerals, SheetNumerals, indexes
+from .numerals import Numerals, SheetNumerals
 from .searches import Search, searches
 
 HEADER_CELLS = 1
@@ -80,8 +80,8 @@ def _stored_as_text(
     """For all the lookups in one table whose keys are on one sheet."""
     if not (any(map(asking.may_meet, wanted)) or listing.may_meet(table)):
         return
-    listed = indexes(listing.sheet, table)
-    asked = np.bincount(np.concatenate([indexes(asking.sheet, region) for region in wanted])).nonzero()[0]
+    listed = listing.sheet.indexes(table)
+    asked = np.bincount(np.concatenate([asking.sheet.indexes(region) for region in wanted])).nonzero()[0]
     texts, listed_texts = asked[asking.cells[asked]], listed[listing.cells[listed]]
     if len(texts):
         spelled = asking.plain[texts]

@@ -73,7 +73,7 @@ class Numerals:
 
     def within(self, region: Region) -> NDArray[np.intp]:
         """The indexes of those in a region."""
-        cells = indexes(self.sheet, region)
+        cells = self.sheet.indexes(region)
         return cells[self.cells[cells]]
 
     def places(self, found: NDArray[np.intp]) -> list[tuple[Region, str]]:
@@ -84,7 +84,7 @@ class Numerals:
         if len(regions) > MOST_PLACES:
             hull = Region(sheet.name, int(rows.min()), int(columns.min()), int(rows.max()), int(columns.max()))
             return [(hull, self._words(found.item(0), len(found)))]
-        return [(region, self._words(indexes(sheet, region.first).item(), region.size)) for region in regions]
+        return [(region, self._words(sheet.indexes(region.first).item(), region.size)) for region in regions]
 
     def _words(self, first: int, count: int) -> str:
         text = str(self.sheet.value(first))
@@ -102,9 +102,3 @@ class SheetNumerals(dict[str, Numerals]):
 
     def __missing__(self, name: str) -> Numerals:
         return self.setdefault(name, Numerals(self._workbook[name]))
-
-
-def indexes(sheet: Sheet, region: Region) -> NDArray[np.intp]:
-    """Of the region's non-empty cells, in the sheet's arrays."""
-    cells = sheet.select(region)
-    return np.arange(cells.start, cells.stop) if isinstance(cells, slice) else cells

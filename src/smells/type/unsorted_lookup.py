@@ -45,7 +45,6 @@ from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import seen_from, value_text
 from .failures import once_a_formula
-from .numerals import indexes
 from .searches import Search, searches
 
 _EXACT: dict[str, tuple[int, ast.Node]] = {
@@ -83,7 +82,7 @@ def _violations(scope: Scope) -> Iterator[tuple[Block, Violation]]:
 def _disorder(scope: Scope, keys: Region, order: int) -> list[tuple[Scalar, Scalar]]:
     """The first two neighbouring numbers that are out of order, and the first two texts."""
     sheet = scope.model.workbook[keys.sheet]
-    cells = indexes(sheet, keys)
+    cells = sheet.indexes(keys)
     kinds, saved = sheet.kinds[cells], sheet.numbers[cells]
     numbers = saved[kinds == NUMBER]
     found: list[tuple[Scalar, Scalar]] = [

@@ -11,7 +11,6 @@ from ...domains.functions import Role, function
 from ...formula import Region, ast, to_a1
 from ...smells import Category, Finding, Scope, Severity
 from ...smells.evidence.spans import AGGREGATES, read_of, with_nodes
-from ...smells.inventory import REFERENCE_OPERATORS
 from ...smells.risk.spelling import meant
 from ...smells.wording import counted, formula_text, seen_from, value_text
 from ...workbook.sheet import CONSTANT, Entry
@@ -157,7 +156,7 @@ def _taken_singly(node: ast.Node, single: bool) -> Iterator[ast.Node]:
             yield from _taken_singly(inner, single)
         case ast.Unary("-" | "%", operand):
             yield from _taken_singly(operand, True)
-        case ast.Operation(operators, operands) if operators[0] not in REFERENCE_OPERATORS:
+        case ast.Operation(operators, operands) if operators[0] not in ast.REFERENCE_OPERATORS:
             yield from (found for operand in operands for found in _taken_singly(operand, True))
         case ast.Call(name, arguments) if row := function(name):
             for place, argument in enumerate(arguments):

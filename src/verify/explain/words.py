@@ -11,7 +11,6 @@ from ...analysis.program import Block
 from ...formula import Region, ast
 from ...formula.printing import a1_reference, render
 from ...formula.region import quote_sheet
-from ...smells.inventory import REFERENCE_OPERATORS
 
 _BARE = re.compile(r"(?![A-Z]{1,3}\d+$)[^\W\d]\w*(?: \w+)*")
 """A label that cannot be taken for a number, an address or an operation. Any other goes in brackets."""
@@ -35,7 +34,7 @@ def in_words(model: Model, block: Block, cells: Region, withheld: Collection[str
 
 
 def _spaced(node: ast.Node) -> ast.Node:
-    if isinstance(node, ast.Operation) and node.operators[0] not in REFERENCE_OPERATORS:
+    if isinstance(node, ast.Operation) and node.operators[0] not in ast.REFERENCE_OPERATORS:
         return ast.Operation(tuple(f" {operator} " for operator in node.operators), node.operands)
     return node
 

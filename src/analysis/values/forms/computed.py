@@ -20,7 +20,7 @@ from ....formula.region import quote_sheet
 from ...program import Unresolved
 from ..evaluator import Evaluator, form
 from ..operands import Areas, Evaluated, Operand, Span, one_of, options
-from ..reading import as_value
+from ..reading import PADDING, as_value
 from .references import NOT_A_REFERENCE, over_spans
 
 _OUT_OF_RANGE = v.failure(k.REF, "the index may be outside the range")
@@ -60,7 +60,7 @@ def _perhaps_many(evaluator: Evaluator, operand: Operand, arguments: list[Evalua
     if not shapes:
         return operand
     held = evaluator.gather(operand).value
-    padding = v.failure(k.NA, "arrays of different sizes are padded") if len(shapes) > 1 else v.NOTHING
+    padding = PADDING if len(shapes) > 1 else v.NOTHING
     return Cells.filled(v.join_all([held, stored(held), NOT_A_REFERENCE, padding]), ANY_SHAPE, nested=True)
 
 
