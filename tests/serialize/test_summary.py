@@ -175,3 +175,15 @@ def test_headers_too_long_for_the_budget_are_begun():
     text = analyze(book({"S": {"A1": rows}})).summary(budget=200)
     assert headers[0] in text and headers[-1] not in text
     assert estimate_tokens(text) <= 200
+
+
+def test_a_list_that_a_formula_looks_up_is_not_counted_off_as_notes():
+    colours = ["Colour", "Gold", "Blue", "Black", "Green", "Pink", "Red"]
+    cells = {
+        "A1": [["Product", "Known"]],
+        "A2": words(16),
+        "B2:B17": "=COUNTIF($F$2:$F$8,A2)",
+        "F1": ["List", *colours],
+    }
+    text = summary({"S": cells})
+    assert all(f'"{colour}"' in text for colour in colours)

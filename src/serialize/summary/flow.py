@@ -37,6 +37,19 @@ class Flow:
             links[block.region.sheet] += self._model.links.of(block)
         return links
 
+    @cached_property
+    def _lists(self) -> dict[tuple[str, int], set[Region]]:
+        """The parts of one column that some formula reads whole, by sheet and column."""
+        lists: dict[tuple[str, int], set[Region]] = defaultdict(set)
+        for links in self._links.values():
+            for _, _, read, image, _ in links:
+                if image.left == image.right and read.rows[0] != read.rows[1]:
+                    lists[image.sheet, image.left].add(image)
+        return lists
+
+    def reads_as_list(self, column: Region) -> bool:
+        return any(map(column.overlaps, self._lists.get((column.sheet, column.left), ())))
+
     def sources(self, sheet: str) -> str:
         """The other sheets that one reads, those with most links first."""
         counts = Counter([link.image.sheet for link in self._links.get(sheet, ())])

@@ -6,10 +6,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property, partial
 
 from ...analysis.structure import Range, Table
+from ...domains.type import Type
 from ...formula import Region
 from ..display import CUT, show_sheet
 from .budget import Chapter, Detail, Piece, Section
 from .cautions import cautions, hidden_lines
+from .entries import Entry
 from .flow import Flow
 from .headings import Headings
 from .page import Page
@@ -100,7 +102,9 @@ class SheetText:
 
     def _between(self, ranges: Sequence[Range], after_table: bool, before_table: bool) -> list[Piece]:
         """Loose cells. Of the rows that are only text, the titles and the first notes are given."""
-        rows = find_rows(self._page, ranges)
+        lists = [found for found in ranges if self._is_looked_up(found)]
+        entries = [Entry.of(self._page, found) for found in lists]
+        rows = find_rows(self._page, [found for found in ranges if found not in lists] if lists else ranges)
         texts = [row.number for row in rows if row.is_text and len(row.cells) <= 2]  # some are in two languages
         if not before_table:
             titles, notes = texts[: 0 if after_table else PROSE_ROWS], texts[:NOTE_ROWS]
@@ -111,7 +115,13 @@ class SheetText:
         left_out = set(texts) - {*titles, *notes}
         if len(rows) > 2 * len(texts) or len(left_out) == 1:  # headings among figures, not prose
             left_out = set()
-        return list(self._rows(rows, titles, left_out, set(texts)))
+        listed = [piece for entry in entries for piece in entry.pieces(f"\n{entry.address}")]
+        return [*self._rows(rows, titles, left_out, set(texts)), *listed]
+
+    def _is_looked_up(self, found: Range) -> bool:
+        """A column of texts that a formula reads as one range is data, however like notes it looks."""
+        is_list = found.type is Type.TEXT and not found.formula and found.region.height > NOTE_ROWS
+        return is_list and found.region.width == 1 and self._flow.reads_as_list(found.region)
 
     def _rows(self, rows: list[Row], titles: list[int], left_out: set[int], texts: set[int]) -> Iterator[Piece]:
         for row in rows:
