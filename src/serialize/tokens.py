@@ -15,9 +15,8 @@ TokenCounter = Callable[[str], int]
 
 _PIECE = re.compile(
     r"""
-    [ ]?(?: [A-Za-z]?[aeiou][a-z] | [A-Za-z]?[aeiou] | [A-Z][a-z] | [ts]h | [A-Za-z] )
+    [ ]?(?: [A-Za-z]?[aeiou][a-z]? | [A-Z][a-z]? | [ts]h | [a-z] | \.\. | "[,;:] | [!-/:-@\[-`{-~] )
     | [0-9]{1,3}
-    | [ ]?(?: \.\. | "?[,;:] | [!-/:-@\[-`{-~] )
     | [\x00-\x7f]
     """,
     re.VERBOSE,

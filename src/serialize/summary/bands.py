@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from itertools import groupby
+from operator import itemgetter
 
 from ...analysis.structure import Axis, Range, Stray
 from ...domains.pattern import Pattern
@@ -25,60 +25,97 @@ TEXTS_APART = 8
 """More lines of text side by side than this are a matrix, not the fields of a record."""
 
 
-@dataclass
+@dataclass(slots=True)
+class _Fill:
+    """What one formula fills of a band."""
+
+    spans: list[tuple[int, int]]
+    """Where it starts and ends along the lines."""
+    types: list[Type]
+    exceptions: list[Stray]
+
+
 class Band:
     """Lines `first` to `last`. Regions here are upright: the lines run down them."""
 
-    first: int
-    last: int
-    constants: Region | None = None
-    counts: Counter[Type] = field(default_factory=Counter)
-    """How many of the constants have each type."""
-    formulas: dict[Pattern, list[tuple[int, int]]] = field(default_factory=dict)
-    """Where each pattern starts and ends along the lines."""
-    types: dict[Pattern, list[Type]] = field(default_factory=dict)
-    exceptions: dict[Pattern, list[Stray]] = field(default_factory=dict)
+    __slots__ = ("counts", "end", "first", "formulas", "last", "start")
+
+    def __init__(self, line: int) -> None:
+        self.first = self.last = line
+        self.start = self.end = 0
+        """Where its constants start and end along the lines."""
+        self.counts: dict[Type, int] = {}
+        """How many of the constants have each type."""
+        self.formulas: dict[Pattern, _Fill] = {}
 
     @property
     def type(self) -> Type | None:
         """What its constants chiefly are, with every kind of number as one."""
-        if sum(self.counts[kind] for kind in NUMERIC) > NUMBERS_AMONG_TEXT * self.counts.total():
+        counts = self.counts
+        if not counts:
+            return None
+        if sum([count for kind, count in counts.items() if kind in NUMERIC]) > NUMBERS_AMONG_TEXT * self.constants:
             return Type.NUMBER
-        return max(self.counts, key=self.counts.__getitem__, default=None)
+        return max(counts, key=counts.__getitem__)
+
+    @property
+    def constants(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def departures(self) -> list[Stray]:
+        return [stray for fill in self.formulas.values() for stray in fill.exceptions]
 
     def absorb(self, other: Band) -> Band:
+        """Take in a later band, whose formulas fill the same spans."""
         self.last = other.last
-        if other.constants:
-            self.add_constants(other.constants)
-            self.counts.update(other.counts)
-        for pattern in other.formulas:
-            self.types[pattern] += other.types[pattern]
-            self.exceptions[pattern] += other.exceptions[pattern]
+        for kind, count in other.counts.items():
+            self.add_constants(other.start, other.end, kind, count)
+        for pattern, fill in other.formulas.items():
+            own = self.formulas[pattern]
+            own.types += fill.types
+            own.exceptions += fill.exceptions
         return self
 
-    def add_constants(self, region: Region) -> None:
-        self.constants = self.constants.hull(region) if self.constants else region
+    def add_constants(self, start: int, end: int, kind: Type, count: int) -> None:
+        if start < self.start or not self.counts:
+            self.start = start
+        if end > self.end:
+            self.end = end
+        self.counts[kind] = self.counts.get(kind, 0) + count
+
+    def add_formula(self, start: int, end: int, kind: Type, pattern: Pattern, strays: Sequence[Stray]) -> None:
+        if fill := self.formulas.get(pattern):
+            fill.spans.append((start, end))
+            fill.types.append(kind)
+            fill.exceptions += strays
+        else:
+            self.formulas[pattern] = _Fill([(start, end)], [kind], [*strays])
 
     def entries(self, page: Page, axis: Axis, categories: int) -> list[Entry]:
         """In the order of their first cells."""
+
+        def regions(spans: list[tuple[int, int]]) -> list[Region]:
+            return [axis.upright(Region(page.sheet.name, a, self.first, b, self.last)) for a, b in sorted(spans)]
+
         found = []
-        if self.constants:
-            main = self.type or Type.UNKNOWN
+        if main := self.type:
             types = [kind for kind in self.counts if kind in NUMERIC] if main is Type.NUMBER else [main]
-            found.append(Entry(page, [axis.upright(self.constants)], types, categories=categories))
-        for pattern, spans in self.formulas.items():
-            regions = [axis.upright(Region(page.sheet.name, a, self.first, b, self.last)) for a, b in sorted(spans)]
-            types = list(dict.fromkeys(self.types[pattern]))
-            found.append(Entry(page, regions, types, pattern, self.exceptions[pattern]))
+            found.append(Entry(page, regions([(self.start, self.end)]), types, categories=categories))
+        for pattern, fill in self.formulas.items():
+            found.append(Entry(page, regions(fill.spans), list(dict.fromkeys(fill.types)), pattern, fill.exceptions))
         return sorted(found, key=lambda entry: axis.upright(entry.regions[0]))
 
 
 def find_bands(ranges: Iterable[Range], axis: Axis, area: Region, numbers_apart: int, alone: range) -> list[Band]:
     """The bands of an area. Up to `numbers_apart` lines of numbers stay apart, and so do the lines in `alone`."""
     bands: list[Band] = []
-    for (kind, formulas, _), group in groupby(_keyed(_lines(ranges, axis, area), axis.upright(area), alone), _key):
+    keyed = _keyed(_lines(ranges, axis, area), axis.upright(area), alone)
+    for (kind, formulas, _), group in groupby(keyed, itemgetter(0)):
         lines = [line for _, line in group]
-        if formulas:
+        if len(lines) == 1:
+            bands += lines
+        elif formulas:
             bands += [reduce(Band.absorb, run) for run in _touching(lines)]
         else:
             apart = numbers_apart if kind is Type.NUMBER else TEXTS_APART
@@ -87,22 +124,18 @@ def find_bands(ranges: Iterable[Range], axis: Axis, area: Region, numbers_apart:
     return bands
 
 
-_Key = tuple[Type | None, Hashable, int]
-
-
-def _key(keyed: tuple[_Key, Band]) -> _Key:
-    return keyed[0]
+_Key = tuple[Type | None, object, int]
 
 
 def _keyed(lines: list[Band], area: Region, alone: range) -> Iterator[tuple[_Key, Band]]:
     previous = None
     for line in lines:
         kind = line.type
-        marks = kind is Type.TEXT and line.counts.total() < MARKS_SHARE * area.height
+        marks = kind is Type.TEXT and line.constants < MARKS_SHARE * area.height
         if previous is Type.NUMBER and (marks or kind is Type.MIXED):
             kind = previous
         previous = None if line.first in alone else kind
-        formulas = tuple([(pattern, *spans) for pattern, spans in line.formulas.items()])
+        formulas = [(pattern, fill.spans) for pattern, fill in line.formulas.items()]
         yield (kind, formulas, line.first * (line.first in alone)), line
 
 
@@ -115,25 +148,25 @@ def _lines(ranges: Iterable[Range], axis: Axis, area: Region) -> list[Band]:
     """A band for each line of the area that has cells."""
     lines: dict[int, Band] = {}
     for found in ranges:
-        inside = found.region if area.contains(found.region) else found.region.intersection(area)
+        region, kind, formula, strays, _ = found
+        inside = region if area.contains(region) else region.intersection(area)
         if inside is None:
             continue
         sheet, start, first, end, last = axis.upright(inside)
-        strays = departures(found) if found.formula else found.exceptions
+        departing = departures(found) if formula and strays else strays
         for number in range(first, last + 1):
-            part = Region(sheet, start, number, end, number)
-            own = _within(strays, axis.upright(part)) if strays else []
-            count = end - start + 1 - sum([stray.region.size for stray in own])
-            if not count and not any(stray.type for stray in own):
-                continue  # a gap in a range that runs the other way
-            line = lines.get(number) or lines.setdefault(number, Band(number, number))
-            if found.formula:
-                line.formulas.setdefault(found.formula, []).append((start, end))
-                line.types.setdefault(found.formula, []).append(found.type)
-                line.exceptions.setdefault(found.formula, []).extend(own)
+            own, count = departing, end - start + 1
+            if own:
+                if first < last or inside is not region:
+                    own = _within(own, axis.upright(Region(sheet, start, number, end, number)))
+                count -= sum([stray.region.size for stray in own])
+                if not count and not any(stray.type for stray in own):
+                    continue  # a gap in a range that runs the other way
+            line = lines.get(number) or lines.setdefault(number, Band(number))
+            if formula:
+                line.add_formula(start, end, kind, formula, own)
             elif constants := count or sum(stray.region.size for stray in own if stray.type and not stray.formula):
-                line.add_constants(part)
-                line.counts[found.type if count else own[0].type or found.type] += constants
+                line.add_constants(start, end, kind if count else own[0].type or kind, constants)
     return [lines[number] for number in sorted(lines)]
 
 

@@ -1,9 +1,9 @@
 """Fitting a summary into a number of tokens.
 
-A summary is chapters (one for each sheet) of sections of pieces, and its text is the pieces that were kept, joined
-in that order. Each chapter offers its pieces best first. The next one taken comes from the chapter that has had
+A summary is chapters (one for each sheet) of pieces in nested sections, and its text is the pieces that were kept, in
+that order. Each chapter offers its pieces best first. The next one taken comes from the chapter that has had
 least so far, with lesser detail counting for more, so small sheets are told whole while large ones get an outline.
-A piece is written only when it is offered: the time spent follows what is printed.
+A section is planned, and a piece written, only when its turn comes: the time spent follows what is printed.
 """
 
 from __future__ import annotations
@@ -11,10 +11,9 @@ from __future__ import annotations
 import heapq
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from typing import NamedTuple
 
 from ..display import CUT
@@ -39,25 +38,23 @@ class Detail(IntEnum):
         return {"RANGES": "ranges and formulas", "FLOW": "inputs and outputs"}.get(self.name, self.name.lower())
 
 
-class Piece(NamedTuple):
+@dataclass(slots=True)
+class Piece:
     detail: Detail
     write: Callable[[], str]
     """Gives text that starts with a newline where it starts a line, or nothing."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Section:
-    """Pieces that are not even planned until detail as fine as `best` is wanted."""
+    """Parts that are not even planned until detail as fine as this is wanted. None of them may be better."""
 
-    best: Detail
-    plan: Callable[[], list[Piece]]
-
-    @cached_property
-    def pieces(self) -> list[Piece]:
-        return self.plan()
+    detail: Detail
+    plan: Callable[[], Iterable[Part]]
 
 
-Chapter = Sequence[Section]
+Part = Piece | Section
+Chapter = Sequence[Part]
 
 WAYS_TO_MORE = "for more, summarise one sheet, raise the budget or read a range"
 
@@ -69,8 +66,8 @@ _GOES_ON = f",{CUT}"
 
 
 class _Offer(NamedTuple):
-    place: tuple[int, int, int]
-    """Chapter, section and piece."""
+    place: tuple[int, ...]
+    """The chapter, the position in that, and so on down through the sections."""
     detail: Detail
     text: str
     tokens: int
@@ -122,11 +119,17 @@ def _take(chapters: Sequence[Chapter], budget: int, count: TokenCounter) -> tupl
 
 
 def _offers(number: int, chapter: Chapter, count: TokenCounter) -> Iterator[_Offer]:
-    for detail in Detail:
-        for at, section in enumerate(chapter):
-            for position, piece in enumerate(section.pieces if section.best <= detail else ()):
-                if piece.detail is detail and (text := piece.write()):
-                    yield _Offer((number, at, position), detail, text, count(text))
+    waiting: list[tuple[Detail, tuple[int, ...], Part]] = [
+        (part.detail, (number, at), part) for at, part in enumerate(chapter)
+    ]
+    heapq.heapify(waiting)
+    while waiting:
+        detail, place, part = heapq.heappop(waiting)
+        if isinstance(part, Section):
+            for at, inner in enumerate(part.plan()):
+                heapq.heappush(waiting, (inner.detail, (*place, at), inner))
+        elif text := part.write():
+            yield _Offer(place, detail, text, count(text))
 
 
 def _beginning(offer: _Offer, budget: int, count: TokenCounter) -> list[_Offer]:
@@ -142,7 +145,7 @@ def _beginning(offer: _Offer, budget: int, count: TokenCounter) -> list[_Offer]:
 def _join(taken: list[_Offer], refused: dict[int, _Offer], missing: set[Detail]) -> str:
     texts = {offer.place: offer.text for offer in taken}
     for number in {offer.place[0] for offer in taken if offer.detail > Detail.SHEETS} & refused.keys():
-        texts[number + 1, -1, 0] = f"\n{CUT} more {refused[number].detail}"
+        texts[number + 1, -1] = f"\n{CUT} more {refused[number].detail}"
     text = "".join([texts[place] for place in sorted(texts)])
     if missing:
         unnamed = sum(offer.detail is Detail.SHEETS for offer in refused.values())

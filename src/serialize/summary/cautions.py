@@ -16,12 +16,12 @@ MOST_RUNS = 4
 def cautions(page: Page) -> str:
     """The formulas with no saved result, and those that do not parse."""
     sheet = page.sheet
-    if not sheet.sources or sheet.extent is None:
+    if not sheet.sources:
         return ""
     words = ""
     if count := np.count_nonzero(sheet.kinds == UNCALCULATED):
         words += f"; {count} uncalculated"
-    blocks = page.model.program.blocks_in(sheet.extent)
+    blocks = page.model.structure[sheet.name].grid.blocks
     if unparsed := [block.region for block in blocks if block.pattern and block.pattern.tree is None]:
         words += f"; {sum(region.size for region in unparsed)} unparsed from {unparsed[0].first.a1}"
     return words

@@ -13,7 +13,7 @@ from ...domains.pattern import Pattern
 from ...domains.type import NUMERIC, Type
 from ...formula import Region
 from ...workbook.sheet import CONSTANT, NUMBER, TEXT
-from .budget import Detail, Piece
+from .budget import Detail, Piece, Section
 from .contents import MOST_CATEGORIES, Cells, by_kind, describe, describe_rare
 from .page import Page
 
@@ -21,7 +21,7 @@ MOST_PLACES = 6
 """How many of the places that share a formula, or that break one, are listed before the rest are counted."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry:
     """Ranges with one formula, or constants, among which `regions` may also take in formulas and blanks."""
 
@@ -37,18 +37,16 @@ class Entry:
     def of(cls, page: Page, found: Range) -> Entry:
         return cls(page, [found.region], [found.type], found.formula, departures(found))
 
-    @property
-    def address(self) -> str:
-        return some_places(self.regions)
+    def section(self, opening: str, *, placed: bool = True, values: bool = True) -> Section:
+        """`opening` starts a new line or goes on with another. Its address follows, if it is to be `placed`."""
+        detail = detail_of(self.exceptions)
+        return Section(detail, partial(self._pieces, detail, opening, placed, values))
 
-    def pieces(self, opening: str, *, values: bool = True) -> list[Piece]:
-        """`opening` says where it is, on a new line or at the end of another."""
-        broken = any(stray.type for stray in self.exceptions)
-        return [
-            Piece(Detail.EXCEPTIONS if broken else Detail.RANGES, partial(self._what, opening)),
-            *([Piece(Detail.VALUES, self._values)] if values else []),
-            Piece(Detail.EXCEPTIONS if broken else Detail.RANGES, self._exceptions),
-        ]
+    def _pieces(self, detail: Detail, opening: str, placed: bool, values: bool) -> Iterator[Piece]:
+        yield Piece(detail, partial(self._what, opening + some_places(self.regions) if placed else opening))
+        if values:
+            yield Piece(Detail.VALUES, self._values)
+        yield Piece(detail, self._exceptions)
 
     @cached_property
     def _kinds(self) -> dict[int, Cells]:
@@ -93,6 +91,14 @@ class Entry:
             return f"{stray.region.a1} {self.page.formula(stray.formula, stray.region)}"
         kind, cells = next(iter(by_kind(self.page, self.page.cells(stray.region)).items()))
         return f"{stray.region.a1} constant {describe(self.page, cells, kind, in_line=True)}"
+
+
+def detail_of(departing: Iterable[Stray]) -> Detail:
+    """Formulas that some cell other than a blank departs from are told before those that hold."""
+    for stray in departing:
+        if stray.type:
+            return Detail.EXCEPTIONS
+    return Detail.RANGES
 
 
 def departures(found: Range) -> list[Stray]:

@@ -33,8 +33,9 @@ class Flow:
     def _links(self) -> dict[str, list[Link]]:
         """By the sheet that reads."""
         links: dict[str, list[Link]] = defaultdict(list)
+        links_of = self._model.links.of
         for block in self._model.program.blocks:
-            links[block.region.sheet] += self._model.links.of(block)
+            links[block.region.sheet] += links_of(block)
         return links
 
     @cached_property

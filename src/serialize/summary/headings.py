@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 from ...analysis.structure import Axis
 from ...formula import Region
-from ...workbook.sheet import TEXT
+from ...workbook.sheet import ROW_BITS, TEXT
 from .contents import by_kind, describe, distinct
 from .page import LABEL_LENGTH, Page
 from .series import SHORTEST_SERIES, listed
@@ -35,7 +35,7 @@ class Headings:
         return self._repeated(header, Axis.ACROSS) or list(filter(None, map(self.row, rows)))
 
     def row(self, row: Region, start: Region | None = None) -> str:
-        return listed(self._page, self._page.cells(row).tolist(), MOST_HEADERS, HEADER_LENGTH, start, Axis.ACROSS)
+        return listed(self._page, self._page.indexes(row), MOST_HEADERS, HEADER_LENGTH, start, Axis.ACROSS)
 
     def labels(self, labels: Region) -> list[str]:
         """A line for each column."""
@@ -53,7 +53,7 @@ class Headings:
         kinds = by_kind(page, cells)
         texts = distinct(page, kinds[TEXT]) if TEXT in kinds else []
         if 0 < len(texts) <= MOST_LABELS:
-            said = ["{" + ",".join(dict.fromkeys(page.labels(texts))) + "}"]
+            said = ["{" + ",".join(dict.fromkeys(page.labels({index: page.text(index) for index in texts}))) + "}"]
             said += [describe(page, part, kind, in_line=True) for kind, part in kinds.items() if kind != TEXT]
         elif len(cells) > LONGEST_OUTLINE:
             said = [describe(page, part, kind, in_line=True) for kind, part in kinds.items()]
@@ -65,7 +65,8 @@ class Headings:
         sheet, cells = self._page.sheet, self._page.cells(region)
         if not SHORTEST_SERIES <= len(cells) <= LONGEST_OUTLINE:
             return []
-        offsets = (sheet.rows[cells] - region.top).tobytes(), (sheet.columns[cells] - region.left).tobytes()
-        key = axis, offsets, sheet.kinds[cells].tobytes(), tuple(map(sheet.value, cells.tolist()))
+        offsets = sheet.keys[cells] - (region.left << ROW_BITS | region.top)
+        values = sheet.numbers[cells] + 0.0  # zero has two signs
+        key = axis, offsets.tobytes(), sheet.kinds[cells].tobytes(), values.tobytes()
         first = self._first_seen.setdefault(key, region)
         return [] if first == region else [f"{region.a1} same as {first.a1}"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from ...analysis.model import Model
 from ...analysis.structure import Axis
+from ...analysis.structure.shapes import DOWN
 from ...domains.pattern import Pattern
 from ...domains.type import Type, number_type
 from ...formula import Region
 from ...workbook.sheet import TEXT, Entry, Sheet
-from ..display import CUT, quoted, show_cell, show_formula
+from ..display import quoted, show_cell, show_formula
 
 Notation = Literal["r1c1", "a1"]
 
@@ -47,14 +48,20 @@ class Page:
         """The indexes of the non-empty cells, by column and then by row."""
         return self._indexes[self.sheet.select(region)]
 
-    def place(self, index: int) -> Region:
-        return Region.cell(self.sheet.name, self.sheet.rows.item(index), self.sheet.columns.item(index))
+    def indexes(self, region: Region) -> Sequence[int]:
+        """The same, for going through one by one."""
+        found = self.sheet.select(region)
+        return range(found.start, found.stop) if isinstance(found, slice) else found.tolist()
 
-    def span(self, index: int, axis: Axis) -> Region:
-        """The cell, with those that it is merged with along an axis."""
-        cell = self.place(index)
-        merge = self._merges.get((cell.top, cell.left), cell)
-        return cell._replace(bottom=merge.bottom) if axis is Axis.DOWN else cell._replace(right=merge.right)
+    def place(self, index: int, merged: Axis | None = None) -> Region:
+        """The cell, with those that it is merged with along the axis `merged`."""
+        sheet = self.sheet
+        row, column = sheet.rows.item(index), sheet.columns.item(index)
+        merge = merged and self._merges.get((row, column))
+        if not merge:
+            return Region(sheet.name, row, column, row, column)
+        bottom, right = (merge.bottom, column) if merged is DOWN else (row, merge.right)
+        return Region(sheet.name, row, column, bottom, right)
 
     def is_date(self, index: int) -> bool:
         return number_type(self.model.workbook.styles[self.sheet.styles.item(index)].number_format) is Type.DATE
@@ -68,21 +75,17 @@ class Page:
             return None
         return " ".join(self.sheet.strings[int(self.sheet.numbers.item(index))].split())
 
-    def label(self, index: int, limit: int = LABEL_LENGTH) -> str:
-        text = self.text(index)
-        return self.value(index) if text is None else quoted(text, limit)
-
-    def labels(self, indexes: Sequence[int], limit: int = LABEL_LENGTH) -> list[str]:
-        """Labels that would read the same once cut keep their endings too."""
-        shown = [self.label(index, limit) for index in indexes]
-        wholes: dict[str, set[str | None]] = {}
-        for index, label in zip(indexes, shown, strict=True):
-            if label.endswith(CUT):
-                wholes.setdefault(label, set()).add(self.text(index))
-        return [
-            label + quoted((self.text(index) or "")[limit:][-limit:]) if len(wholes.get(label, ())) > 1 else label
-            for index, label in zip(indexes, shown, strict=True)
-        ]
+    def labels(self, texts: Mapping[int, str | None], limit: int = LABEL_LENGTH) -> list[str]:
+        """Of cells given with their `text`. Labels that would read the same once cut keep their endings too."""
+        shown = [self.value(index) if text is None else quoted(text, limit) for index, text in texts.items()]
+        cut = [(at, text) for at, text in enumerate(texts.values()) if text and len(text) > limit]
+        wholes: dict[str, set[str]] = {}
+        for _, text in cut:
+            wholes.setdefault(text[:limit], set()).add(text)
+        for at, text in cut:
+            if len(wholes[text[:limit]]) > 1:
+                shown[at] += quoted(text[limit:][-limit:])
+        return shown
 
     def formula(self, pattern: Pattern, region: Region) -> str:
         """The pattern that fills a region. An array formula is in braces, and says its extent if that is another."""

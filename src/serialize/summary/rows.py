@@ -11,7 +11,7 @@ from ...analysis.structure import Range
 from ...domains.type import Type
 from ...formula import Region
 from ...workbook.sheet import CONSTANT, TEXT
-from .budget import Detail, Piece
+from .budget import Detail, Part, Piece
 from .entries import Entry, with_stray_formulas
 from .page import Page
 from .series import listed
@@ -23,7 +23,7 @@ TEXT_LENGTH = 80
 """About a sentence."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Row:
     """The constants of one row, and the described ranges that start in it."""
 
@@ -41,12 +41,12 @@ class Row:
         """The hull of its constants."""
         return self.page.place(self.cells[0]).hull(self.page.place(self.cells[-1]))
 
-    def pieces(self, indent: str, detail: Detail, limit: int = TEXT_LENGTH) -> list[Piece]:
+    def parts(self, indent: str, detail: Detail, limit: int = TEXT_LENGTH) -> list[Part]:
         """The constants are of the given detail, which must be no finer than exceptions if there are entries."""
-        pieces = [Piece(detail, partial(self._constants, indent, limit))] if self.cells else []
+        parts: list[Part] = [Piece(detail, partial(self._constants, indent, limit))] if self.cells else []
         for at, entry in enumerate(self.entries):
-            pieces += entry.pieces((" " if self.cells and not at else f"\n{indent}") + entry.address)
-        return pieces
+            parts.append(entry.section(" " if self.cells and not at else f"\n{indent}"))
+        return parts
 
     def _constants(self, indent: str, limit: int) -> str:
         return f"\n{indent}{listed(self.page, self.cells, LONGEST_SPELLED, limit)}"
@@ -71,7 +71,7 @@ def find_rows(page: Page, ranges: Iterable[Range], area: Region | None = None) -
         elif region.size > LONGEST_SPELLED and len(page.cells(region)) > LONGEST_SPELLED:
             row(region.top).entries.append(Entry(page, [region], [found.type]))
         else:
-            for index in page.cells(region).tolist():
+            for index in page.indexes(region):
                 if sheet.formulas.item(index) == CONSTANT and page.text(index) != "":
                     row(sheet.rows.item(index)).cells.append(index)
     for entry in _side_by_side(page, formulas):

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from ...analysis.structure import Axis
 from ...formula import Region
@@ -39,10 +39,11 @@ _NUMBERED = re.compile(r'("\D{0,12})(\d{1,3})(\D?")')
 """A quoted text with a counter in it, such as "(7)" or "Week 7"."""
 
 
-class _Item(NamedTuple):
+@dataclass(slots=True)
+class _Item:
     region: Region
     text: str
-    cells: int = 1
+    cells: int
 
 
 def listed(
@@ -57,12 +58,12 @@ def listed(
 
     A merged cell is given with how far it reaches along the axis `merged`.
     """
-    cells = [index for index in cells if page.text(index) != ""]
-    items = _items(page, cells, page.labels(cells, limit), merged)
+    texts = {index: text for index in cells if (text := page.text(index)) != ""}
+    items = _items(page, list(texts), page.labels(texts, limit), merged)
     if len(items) <= most:
         return _spell(items, start)
     head, tail = items[: most // 2], items[-CELLS_AT_THE_END:]
-    skipped = len(cells) - sum(item.cells for item in head + tail)
+    skipped = len(texts) - sum(item.cells for item in head + tail)
     return f"{_spell(head, start)} {CUT}{skipped} more{CUT} {_spell(tail, None)}"
 
 
@@ -89,7 +90,7 @@ def _step(difference: float, dates: bool) -> tuple[str, float, float]:
 
 
 def _items(page: Page, cells: Sequence[int], shown: list[str], merged: Axis | None) -> list[_Item]:
-    spans = [page.span(index, merged) if merged else page.place(index) for index in cells]
+    spans = [page.place(index, merged) for index in cells]
     positions = [span.top + span.left for span in spans]  # one of the two is the same for all
     items: list[_Item] = []
     at = 0
@@ -107,9 +108,9 @@ def _series(
     page: Page, cells: Sequence[int], shown: list[str], positions: list[int], at: int
 ) -> tuple[int, str] | None:
     kinds, numbers = page.sheet.kinds.item, page.sheet.numbers.item
-    difference, stride = numbers(cells[at + 1]) - numbers(cells[at]), positions[at + 1] - positions[at]
-    if kinds(cells[at]) != NUMBER or not difference:
+    if kinds(cells[at]) != NUMBER or not (difference := numbers(cells[at + 1]) - numbers(cells[at])):
         return None
+    stride = positions[at + 1] - positions[at]
     name, least, most = _step(difference, page.is_date(cells[at]))
     last = at
     while (
@@ -166,19 +167,21 @@ def _apart(stride: int) -> str:
 def _spell(items: list[_Item], start: Region | None) -> str:
     """Cells that follow one another down a column are given with their range, so that none is read as beside."""
     runs: list[list[_Item]] = []
+    following: tuple[tuple[int, int], ...] = ()
     for item in items:
-        last = runs[-1][-1].region if runs else None
-        follows = (
-            last and last.size == item.region.size == 1 and item.region in (last.shifted(0, 1), last.shifted(1, 0))
-        )
-        if follows and len(runs[-1]) < CELLS_TO_AN_ADDRESS:
+        _, top, left, bottom, right = item.region
+        single = top == bottom and left == right
+        if single and (top, left) in following and len(runs[-1]) < CELLS_TO_AN_ADDRESS:
             runs[-1].append(item)
         else:
             runs.append([item])
+        following = ((top, left + 1), (top + 1, left)) if single else ()
     words = []
     for run in runs:
         first, last = run[0].region, run[-1].region
-        address = (first.hull(last) if last.top > first.top else first).a1
         texts = ",".join([item.text for item in run])
-        words.append(texts if first == start or (first.first == start and len(runs) == 1) else f"{address} {texts}")
+        if start and (first == start or (first.first == start and len(runs) == 1)):
+            words.append(texts)
+        else:
+            words.append(f"{(first.hull(last) if last.top > first.top else first).a1} {texts}")
     return " ".join(words)

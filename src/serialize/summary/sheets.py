@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property, partial
+from operator import ne
 
 from ...analysis.structure import Range, Table
 from ...domains.type import Type
 from ...formula import Region
 from ..display import CUT, show_sheet
-from .budget import Chapter, Detail, Piece, Section
+from .budget import Chapter, Detail, Part, Piece, Section
 from .cautions import cautions, hidden_lines
 from .entries import Entry
 from .flow import Flow
@@ -43,7 +44,7 @@ class SheetText:
         self._headings = Headings(page)
 
     def chapter(self) -> Chapter:
-        sections = [self._opening("")]
+        parts = self._opening("")
         tables = self._structure.tables
         loose = sorted(self._structure.loose, key=lambda found: -found.region.top)
         for at, table in enumerate([*tables, None]):
@@ -51,23 +52,23 @@ class SheetText:
             while loose and (table is None or loose[-1].region.top < table.region.top):
                 before.append(loose.pop())
             if before:
-                sections.append(Section(Detail.TABLES, partial(self._between, before, at > 0, table is not None)))
+                parts.append(Section(Detail.TABLES, partial(self._between, before, at > 0, table is not None)))
             if table:
-                sections += TableText(self._page, table, self._headings).sections(first=not at)
-        return sections
+                parts += TableText(self._page, table, self._headings).parts(first=not at)
+        return parts
 
     def tables_in(self, region: Region) -> Chapter:
-        sections = [self._opening("")]
+        parts = self._opening("")
         for table in self._structure.tables_in(region):
             titles = [found for title in table.titles for found in self._structure.ranges_in(title)]
-            sections.append(Section(Detail.TABLES, partial(self._between, titles, False, True)))
-            sections += TableText(self._page, table, self._headings).sections()
-        return sections
+            parts.append(Section(Detail.TABLES, partial(self._between, titles, False, True)))
+            parts += TableText(self._page, table, self._headings).parts()
+        return parts
 
     def like(self, original: SheetText) -> Chapter:
         """Only the single cells in which it differs from an earlier sheet."""
 
-        def differences() -> list[Piece]:
+        def differences() -> list[Part]:
             own, other = self._page, original._page
             differing = [
                 r for r in self._structure.loose if not r.formula and _held(own, r.region) != _held(other, r.region)
@@ -75,7 +76,7 @@ class SheetText:
             return self._between(differing, False, True)
 
         said = f" like {show_sheet(original._page.sheet.name)}: same tables, headers, labels and formulas"
-        return [self._opening(said), Section(Detail.TABLES, differences)]
+        return [*self._opening(said), Section(Detail.TABLES, differences)]
 
     @cached_property
     def outline(self) -> Hashable:
@@ -84,23 +85,22 @@ class SheetText:
 
     def is_like(self, other: SheetText) -> bool:
         """Whether the two differ in the values of their tables and of their single cells, and in nothing else."""
-        tables = self._structure.tables
-        if not tables or _shapes(self._structure.ranges) != _shapes(other._structure.ranges):
+        tables, own, others = self._structure.tables, self._structure.ranges, other._structure.ranges
+        if not tables or len(own) != len(others) or any(map(ne, map(_shape, own), map(_shape, others))):
             return False
         return all(_held(self._page, area) == _held(other._page, area) for table in tables for area in _naming(table))
 
-    def _opening(self, more: str) -> Section:
+    def _opening(self, more: str) -> list[Part]:
         sheet = self._page.sheet
         words = f"\nsheet {show_sheet(sheet.name)}{' hidden' * sheet.hidden}{more if len(sheet) else ' empty'}"
-        pieces = [
+        return [
             Piece(Detail.SHEETS, lambda: words),
             Piece(Detail.TABLES, partial(cautions, self._page)),
             Piece(Detail.TABLES, partial(self._flow.sources, sheet.name)),
             Piece(Detail.NOTES, partial(hidden_lines, self._page)),
         ]
-        return Section(Detail.SHEETS, lambda: pieces)
 
-    def _between(self, ranges: Sequence[Range], after_table: bool, before_table: bool) -> list[Piece]:
+    def _between(self, ranges: Sequence[Range], after_table: bool, before_table: bool) -> list[Part]:
         """Loose cells. Of the rows that are only text, the titles and the first notes are given."""
         lists = [found for found in ranges if self._is_looked_up(found)]
         entries = [Entry.of(self._page, found) for found in lists]
@@ -115,22 +115,21 @@ class SheetText:
         left_out = set(texts) - {*titles, *notes}
         if len(rows) > 2 * len(texts) or len(left_out) == 1:  # headings among figures, not prose
             left_out = set()
-        listed = [piece for entry in entries for piece in entry.pieces(f"\n{entry.address}")]
-        return [*self._rows(rows, titles, left_out, set(texts)), *listed]
+        return [*self._rows(rows, titles, left_out, set(texts)), *(entry.section("\n") for entry in entries)]
 
     def _is_looked_up(self, found: Range) -> bool:
         """A column of texts that a formula reads as one range is data, however like notes it looks."""
         is_list = found.type is Type.TEXT and not found.formula and found.region.height > NOTE_ROWS
         return is_list and found.region.width == 1 and self._flow.reads_as_list(found.region)
 
-    def _rows(self, rows: list[Row], titles: list[int], left_out: set[int], texts: set[int]) -> Iterator[Piece]:
+    def _rows(self, rows: list[Row], titles: list[int], left_out: set[int], texts: set[int]) -> Iterator[Part]:
         for row in rows:
             if row.number in titles:
-                yield from row.pieces("", Detail.TABLES if row.number == titles[0] else Detail.HEADERS, TITLE_LENGTH)
+                yield from row.parts("", Detail.TABLES if row.number == titles[0] else Detail.HEADERS, TITLE_LENGTH)
             elif row.number not in texts:
-                yield from row.pieces("", Detail.EXCEPTIONS if row.entries else Detail.LABELS)
+                yield from row.parts("", Detail.EXCEPTIONS if row.entries else Detail.LABELS)
             elif row.number not in left_out:
-                yield from row.pieces("", Detail.NOTES, NOTE_LENGTH)
+                yield from row.parts("", Detail.NOTES, NOTE_LENGTH)
         if skipped := [row.region for row in rows if row.number in left_out]:
             yield Piece(Detail.NOTES, lambda: f"\n{CUT}{len(skipped)} more texts in {skipped[0].hull(skipped[-1]).a1}")
 
@@ -139,18 +138,12 @@ def _naming(table: Table) -> list[Region]:
     return [area for area in (table.header, table.row_labels) if area]
 
 
-def _shapes(ranges: Sequence[Range]) -> list[object]:
-    return [
-        (
-            r.region[1:],
-            r.type,
-            r.formula,
-            [(s.region[1:], s.type, s.formula) for s in r.exceptions if r.formula or (s.type and not s.placeholder)],
-        )
-        for r in ranges
-    ]
+def _shape(found: Range) -> object:
+    region, kind, formula, exceptions, _ = found
+    strays = [(s.region[1:], s.type, s.formula) for s in exceptions if formula or (s.type and not s.placeholder)]
+    return region[1:], kind, formula, strays
 
 
 def _held(page: Page, area: Region) -> list[object]:
     sheet = page.sheet
-    return [(sheet.keys.item(index), sheet.value(index)) for index in page.cells(area).tolist()]
+    return [(sheet.keys.item(index), sheet.value(index)) for index in page.indexes(area)]

@@ -11,9 +11,9 @@ from ...formula import Region
 from ...formula.region import column_letters
 from ..display import CUT, one_line
 from .bands import Band, find_bands
-from .budget import Detail, Piece, Section
+from .budget import Detail, Part, Piece, Section
 from .contents import MOST_CATEGORIES
-from .entries import with_stray_formulas
+from .entries import detail_of, with_stray_formulas
 from .headings import HEADER_LENGTH, MOST_LABELS, Headings
 from .page import Page
 from .rows import find_rows
@@ -45,16 +45,17 @@ class TableText:
         self._table = table
         self._headings = headings
 
-    def sections(self, first: bool = False) -> list[Section]:
-        table = self._table
-        place = f"\ntable {table.region.a1}" + (f" {one_line(table.name)}" if table.name else "")
-        opening = [Piece(Detail.TABLES, lambda: place), Piece(Detail.HEADERS, self._parts)]
+    def parts(self, first: bool = False) -> list[Part]:
         inside = Section(Detail.HEADERS, self._plan)
-        if first and table.region.height <= BANNER_ROWS and self._is_small():
+        if first and self._table.region.height <= BANNER_ROWS and self._is_small():
             inside = Section(Detail.TABLES, partial(self._whole, Detail.TABLES))
-        return [Section(Detail.TABLES, lambda: opening), inside]
+        return [Piece(Detail.TABLES, self._place), Piece(Detail.HEADERS, self._anatomy), inside]
 
-    def _parts(self) -> str:
+    def _place(self) -> str:
+        table = self._table
+        return f"\ntable {table.region.a1}" + (f" {one_line(table.name)}" if table.name else "")
+
+    def _anatomy(self) -> str:
         table = self._table
         words = f" header {_rows(table.header)}" if table.header else ""
         if totals := [_rows(total) for total in table.totals]:
@@ -77,39 +78,43 @@ class TableText:
     def _has_formulas(self) -> bool:
         return any(found.formula for found in self._ranges)
 
-    def _plan(self) -> list[Piece]:
-        table, page = self._table, self._page
+    def _plan(self) -> Iterator[Part]:
+        table, headings = self._table, self._headings
         header, body, labels = table.header, table.body, table.row_labels
         if self._is_small():
-            return self._whole(Detail.HEADERS)
+            yield from self._whole(Detail.HEADERS)
+            return
         down = table.axis is Axis.DOWN
         names = (header if header and header.height == 1 else None) if down else labels if self._has_formulas else None
-        pieces = []
         if header and names is not header:
-            pieces.append(Piece(Detail.HEADERS, partial(_indented, self._headings.header, header)))
+            yield Piece(Detail.HEADERS, partial(_indented, headings.header, header))
         elif not header and not names:  # a sample, and the header itself where that was not recognised
-            pieces.append(
-                Piece(Detail.HEADERS, partial(_indented, self._headings.header, body._replace(bottom=body.top)))
-            )
+            yield Piece(Detail.HEADERS, partial(_indented, headings.header, body._replace(bottom=body.top)))
         data = self._data
         outside = [header] if header else []
         if labels and not down and labels.left == data.left and labels.right < data.right:
             data = data._replace(left=labels.right + 1)
             outside.append(labels)
             if not names:
-                pieces.append(Piece(Detail.LABELS, partial(_indented, self._headings.labels, labels)))
-        for area in outside:
-            for row in find_rows(page, [found for found in self._ranges if found.formula], area):
-                pieces += [piece for e in row.entries for piece in e.pieces(f"\n {e.address}", values=False)]
-        pieces += self._lines(data, names)
+                yield Piece(Detail.LABELS, partial(_indented, headings.labels, labels))
+        yield Section(Detail.EXCEPTIONS, partial(self._formulas_in, outside))
+        yield Section(Detail.HEADERS if names else Detail.EXCEPTIONS, partial(self._lines, data, names))
         if data.bottom < body.bottom:
-            for row in find_rows(page, table.ranges, body._replace(top=data.bottom + 1)):
-                pieces += row.pieces(" ", Detail.EXCEPTIONS if row.entries else Detail.VALUES)
-        return pieces
+            yield Section(Detail.EXCEPTIONS, partial(self._closing, body._replace(top=data.bottom + 1)))
 
-    def _whole(self, detail: Detail) -> list[Piece]:
+    def _formulas_in(self, areas: list[Region]) -> Iterator[Section]:
+        for area in areas:
+            formulas = [found for found in self._ranges if found.formula and found.region.overlaps(area)]
+            for row in find_rows(self._page, formulas, area):
+                yield from [entry.section("\n ", values=False) for entry in row.entries]
+
+    def _closing(self, total: Region) -> Iterator[Part]:
+        for row in find_rows(self._page, self._table.ranges, total):
+            yield from row.parts(" ", Detail.EXCEPTIONS if row.entries else Detail.VALUES)
+
+    def _whole(self, detail: Detail) -> list[Part]:
         rows = find_rows(self._page, self._table.ranges)
-        return [piece for row in rows for piece in row.pieces(" ", detail, HEADER_LENGTH)]
+        return [part for row in rows for part in row.parts(" ", detail, HEADER_LENGTH)]
 
     def _is_small(self) -> bool:
         """Whether it has few values, or is a short list of labels with one value each."""
@@ -117,7 +122,7 @@ class TableText:
         width = body.width - (labels.width if labels else 0)
         return body.height <= MOST_LABELS and (body.height * width <= SMALL_TABLE or (width == 1 and bool(labels)))
 
-    def _lines(self, data: Region, names: Region | None) -> Iterator[Piece]:
+    def _lines(self, data: Region, names: Region | None) -> Iterator[Part]:
         """The bands of the data, each after the header or the labels that name it, if `names` has them."""
         table, axis = self._table, self._table.axis
         labels = table.row_labels if axis is Axis.DOWN else None
@@ -129,27 +134,29 @@ class TableText:
                 yield Piece(Detail.HEADERS, partial(self._names, names, line, band.first - 1, unused=True))
             if names:
                 yield Piece(Detail.HEADERS, partial(self._names, names, band.first, band.last))
-            yield from self._band(band, data, bool(names), band.first in alone)
+            yield Section(detail_of(band.departures), partial(self._band, band, data, bool(names), band.first in alone))
             line = band.last + 1
         if names and line <= last:
             yield Piece(Detail.HEADERS, partial(self._names, names, line, last, unused=True))
 
-    def _band(self, band: Band, data: Region, named: bool, is_label: bool) -> Iterator[Piece]:
+    def _band(self, band: Band, data: Region, named: bool, is_label: bool) -> Iterator[Part]:
         axis = self._table.axis
         mirrors = axis is Axis.DOWN and band.first == data.right and data.height <= MOST_LABELS  # labels, translated
         entries = band.entries(self._page, axis, MOST_LABELS if is_label or mirrors else MOST_CATEGORIES)
         most = MOST_LABEL_FORMULAS if is_label else MOST_FORMULAS
         # Labels are spelled out, formulas or not, unless they are a long run of numbers or dates.
         spelled = is_label and (len(entries) > 1 or Type.TEXT in entries[0].types or data.height <= MOST_LABELS)
+        lines = data._replace(left=band.first, right=band.last)
         if spelled:
-            column = data._replace(left=band.first, right=band.last)
-            yield Piece(Detail.LABELS, partial(_indented, self._headings.labels, column, named))
+            yield Piece(Detail.LABELS, partial(_indented, self._headings.labels, lines, named))
             entries = [entry for entry in entries if entry.formula]
         for at, entry in enumerate(entries[:most]):
-            continues = named and not at and not spelled
-            whole = axis is Axis.DOWN and entry.regions == [data._replace(left=band.first, right=band.last)]
-            opening = ("" if whole else f" {entry.address}") if continues else f"\n {' ' * named}{entry.address}"
-            yield from entry.pieces(opening, values=not spelled)
+            if at or spelled or not named:
+                yield entry.section("\n  " if named else "\n ", values=not spelled)
+            elif axis is Axis.DOWN and entry.regions == [lines]:
+                yield entry.section("", placed=False)
+            else:
+                yield entry.section(" ")
         if rest := entries[most:]:
             span = reduce(Region.hull, [region for entry in rest for region in entry.regions])
             yield Piece(Detail.RANGES, lambda: f"\n {CUT}{len(rest)} more formulas in {span.a1}")

@@ -74,5 +74,5 @@ def summarize(
     return fit(chapters, budget, count_tokens or estimate_tokens)
 
 
-def _line(text: str, detail: Detail = Detail.SHEETS) -> Section:
-    return Section(detail, lambda: [Piece(detail, lambda: f"\n{text}")])
+def _line(text: str, detail: Detail = Detail.SHEETS) -> Piece:
+    return Piece(detail, lambda: f"\n{text}")
