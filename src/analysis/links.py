@@ -38,14 +38,15 @@ class Links:
         """What a block reads, or just a part of it."""
         cells = part or block.region
         links = [Link(block, cells, read, image, False) for read, image in self.program.images(block, cells)]
-        for found in self._computed(block):
+        for found in self.computed(block):
             if readers := found.cells.intersection(cells):
                 links += [Link(block, readers, Read.fixed(image, False), image, True) for image in found.regions]
         return links
 
     def reads_anywhere(self, block: Block, part: Region | None = None) -> bool:
         """Whether it has a reference that could not be resolved, or text that did not parse."""
-        return any(found.anywhere and found.cells.overlaps(part or block.region) for found in self._computed(block))
+        return any(found.anywhere and found.cells.overlaps(part or block.region) for found in self.computed(block))
 
-    def _computed(self, block: Block) -> list[Computed]:
+    def computed(self, block: Block) -> list[Computed]:
+        """What its computed references were found to be."""
         return self._values().computed.get(block, []) if self.program.precedents(block).computed else []

@@ -34,7 +34,7 @@ def hidden_lines(page: Page) -> str:
         ("rows", sheet.hidden_rows, sheet.rows, str),
         ("columns", sheet.hidden_columns, sheet.columns, column_letters),
     ):
-        if lines := hidden and hidden.intersection(np.unique(used).tolist()):
+        if lines := hidden and hidden.intersection(np.bincount(used).nonzero()[0].tolist()):
             starts, ends = (sorted(line for line in lines if line + step not in lines) for step in (-1, 1))
             runs = [spell(a) if a == b else f"{spell(a)}:{spell(b)}" for a, b in zip(starts, ends, strict=True)]
             words += f"; hidden {name} {','.join(runs[:MOST_RUNS])}{CUT * (len(runs) > MOST_RUNS)}"

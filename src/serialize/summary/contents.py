@@ -69,13 +69,8 @@ def describe_rare(page: Page, cells: Cells, kind: int) -> str:
 
 def distinct(page: Page, cells: Cells) -> list[int]:
     """Among cells of one kind, the first with each value."""
-    sheet = page.sheet
-    firsts = cells[np.sort(np.unique(sheet.numbers[cells], return_index=True)[1])]
-    if sheet.kinds.item(cells.item(0)) != TEXT:
-        return list(firsts.tolist())
-    # A file may store one text many times over.
-    texts = map(sheet.strings.__getitem__, sheet.numbers[firsts[::-1]].astype(np.intp).tolist())
-    return sorted(dict(zip(texts, firsts[::-1].tolist(), strict=True)).values())
+    firsts: list[int] = cells[np.sort(np.unique(page.sheet.numbers[cells], return_index=True)[1])].tolist()
+    return firsts
 
 
 def _numbers(page: Page, cells: Cells, numbers: Sequence[float], in_line: bool) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property, partial
+from itertools import chain
 
-from ...analysis.links import Link
 from ...analysis.model import Model
 from ...analysis.program import Block
 from ...formula import Region
@@ -23,6 +23,32 @@ FEWEST_BLOCKS = 6
 """With fewer formulas than this, the formulas themselves show the flow."""
 
 
+class _Reading:
+    """What all the formulas read, through spelled and computed references alike."""
+
+    def __init__(self, model: Model) -> None:
+        self.readers: dict[Region, int] = defaultdict(int)
+        """How many cells read each region."""
+        self.sources: dict[str, list[str]] = defaultdict(list)
+        """By the sheet that reads, the sheet of each of its references."""
+        self.tall: set[Region] = set()
+        """The regions that are read as a range of several rows."""
+        images, computed, readers = model.program.images, model.links.computed, self.readers
+        for block in model.program.blocks:
+            cells, sources = block.region.size, self.sources[block.region.sheet]
+            for (sheet, (top, bottom), _, _), image in images(block):
+                readers[image] += cells
+                sources.append(sheet)
+                if top != bottom:
+                    self.tall.add(image)
+            for found in computed(block):
+                for image in found.regions:
+                    readers[image] += found.cells.size
+                    sources.append(image.sheet)
+                    if image.top != image.bottom:
+                        self.tall.add(image)
+
+
 class Flow:
     def __init__(self, model: Model, pages: Mapping[str, Page]) -> None:
         """`pages` are the sheets whose contents may be told."""
@@ -30,22 +56,16 @@ class Flow:
         self._pages = pages
 
     @cached_property
-    def _links(self) -> dict[str, list[Link]]:
-        """By the sheet that reads."""
-        links: dict[str, list[Link]] = defaultdict(list)
-        links_of = self._model.links.of
-        for block in self._model.program.blocks:
-            links[block.region.sheet] += links_of(block)
-        return links
+    def _reading(self) -> _Reading:
+        return _Reading(self._model)
 
     @cached_property
-    def _lists(self) -> dict[tuple[str, int], set[Region]]:
+    def _lists(self) -> dict[tuple[str, int], list[Region]]:
         """The parts of one column that some formula reads whole, by sheet and column."""
-        lists: dict[tuple[str, int], set[Region]] = defaultdict(set)
-        for links in self._links.values():
-            for _, _, read, image, _ in links:
-                if image.left == image.right and read.rows[0] != read.rows[1]:
-                    lists[image.sheet, image.left].add(image)
+        lists = defaultdict(list)
+        for image in self._reading.tall:
+            if image.left == image.right:
+                lists[image.sheet, image.left].append(image)
         return lists
 
     def reads_as_list(self, column: Region) -> bool:
@@ -53,7 +73,7 @@ class Flow:
 
     def sources(self, sheet: str) -> str:
         """The other sheets that one reads, those with most links first."""
-        counts = Counter([link.image.sheet for link in self._links.get(sheet, ())])
+        counts = Counter(self._reading.sources.get(sheet))
         names = [show_sheet(name) for name, _ in counts.most_common() if name != sheet]
         more = f" and {len(names) - MOST_SOURCES} more" * (len(names) > MOST_SOURCES)
         return f"; reads {','.join(names[:MOST_SOURCES])}{more}" if names else ""
@@ -66,21 +86,16 @@ class Flow:
 
     def _inputs(self) -> list[Piece]:
         """Single constants that a filled formula, or several, hold on to. Those that most cells read come first."""
-        readers: Counter[Region] = Counter()
-        for links in self._links.values():
-            for link in links:
-                _, top, left, bottom, right = link.image
-                if top == bottom and left == right:
-                    readers[link.image] += link.cells.size
-        inputs = [cell for cell, count in readers.most_common() if count > 1 and self._is_input(cell)]
+        readers = self._reading.readers
+        cells = [cell for cell, count in readers.items() if count > 1 and cell[1:3] == cell[3:]]
+        inputs = sorted(filter(self._is_input, cells), key=readers.__getitem__, reverse=True)
         firsts = {cell[1:]: cell for cell in reversed(inputs)}  # like sheets have theirs at one address
         return self._listed("inputs most read", sorted(inputs, key=lambda cell: firsts[cell[1:]] != cell))
 
     def _outputs(self) -> list[Piece]:
         """Blocks that no formula reads. Those that draw on other formulas, and on other sheets, come first."""
         program = self._model.program
-        images = {link.image for links in self._links.values() for link in links}
-        read = {block for image in images for block in program.blocks_in(image)}
+        read = set(chain.from_iterable(map(program.blocks_in, self._reading.readers)))
         unread = [block for block in program.blocks if block not in read and block.region.sheet in self._pages]
         ranked = sorted(unread, key=partial(_weight, self._model), reverse=True)
         return self._listed("outputs, which no formula names", [block.region for block in ranked])

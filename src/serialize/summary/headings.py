@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from ...analysis.structure import Axis
 from ...formula import Region
 from ...workbook.sheet import ROW_BITS, TEXT
-from .contents import by_kind, describe, distinct
+from .contents import Cells, by_kind, describe, distinct
 from .page import LABEL_LENGTH, Page
 from .series import SHORTEST_SERIES, listed
 
@@ -31,19 +31,26 @@ class Headings:
 
     def header(self, header: Region) -> list[str]:
         """A line for each row."""
-        rows = [header._replace(top=row, bottom=row) for row in range(header.top, header.bottom + 1)]
-        return self._repeated(header, Axis.ACROSS) or list(filter(None, map(self.row, rows)))
+        cells = self._page.cells(header)
+        if repeated := self._repeated(header, cells, Axis.ACROSS):
+            return repeated
+        rows = self._page.sheet.rows[cells]
+        lines = [self._across(cells[rows == row].tolist()) for row in range(header.top, header.bottom + 1)]
+        return list(filter(None, lines))
 
     def row(self, row: Region, start: Region | None = None) -> str:
-        return listed(self._page, self._page.indexes(row), MOST_HEADERS, HEADER_LENGTH, start, Axis.ACROSS)
+        return self._across(self._page.indexes(row), start)
 
     def labels(self, labels: Region) -> list[str]:
         """A line for each column."""
-        return self._repeated(labels, Axis.DOWN) or self.columns(labels)
+        return self._repeated(labels, self._page.cells(labels), Axis.DOWN) or self.columns(labels)
 
     def columns(self, labels: Region) -> list[str]:
         columns = [labels._replace(left=column, right=column) for column in range(labels.left, labels.right + 1)]
         return list(filter(None, map(self._column, columns)))
+
+    def _across(self, cells: Sequence[int], start: Region | None = None) -> str:
+        return listed(self._page, cells, MOST_HEADERS, HEADER_LENGTH, start, Axis.ACROSS)
 
     def _column(self, column: Region) -> str:
         page = self._page
@@ -61,8 +68,8 @@ class Headings:
             return listed(page, cells.tolist(), SAMPLED_LABELS, LABEL_LENGTH, merged=Axis.DOWN)
         return f"{column.a1} {' and '.join(said)}"
 
-    def _repeated(self, region: Region, axis: Axis) -> list[str]:
-        sheet, cells = self._page.sheet, self._page.cells(region)
+    def _repeated(self, region: Region, cells: Cells, axis: Axis) -> list[str]:
+        sheet = self._page.sheet
         if not SHORTEST_SERIES <= len(cells) <= LONGEST_OUTLINE:
             return []
         offsets = sheet.keys[cells] - (region.left << ROW_BITS | region.top)

@@ -29,6 +29,9 @@ LABEL_LENGTH = 40
 FORMULA_LENGTH = 400
 """Few formulas are longer, and one of 8,192 characters would crowd out a whole sheet."""
 
+_FEW_COLUMNS = 16
+"""So many cells of a row are quicker to look up one by one than with NumPy."""
+
 
 class Page:
     def __init__(self, model: Model, sheet: Sheet, notation: Notation = "r1c1") -> None:
@@ -50,6 +53,10 @@ class Page:
 
     def indexes(self, region: Region) -> Sequence[int]:
         """The same, for going through one by one."""
+        _, top, left, bottom, right = region
+        if top == bottom and right - left < _FEW_COLUMNS:
+            find = self.sheet.find
+            return [index for column in range(left, right + 1) if (index := find(top, column)) is not None]
         found = self.sheet.select(region)
         return range(found.start, found.stop) if isinstance(found, slice) else found.tolist()
 
