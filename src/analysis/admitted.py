@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Literal
 
+from msgspec.structs import replace
+
 from ..domains import interval
 from ..domains import kinds as k
 from ..domains import value as v
@@ -38,7 +40,7 @@ class Assume:
                 low, high = float(least), float(greatest)
             case _:
                 raise AssumptionError(f"bounds are two numbers, the least and the greatest, not {self.bounds!r}")
-        numbers = interval.clip(interval.ANY._replace(whole=self.whole), low, high) if low <= high else None
+        numbers = interval.clip(replace(interval.ANY, whole=self.whole), low, high) if low <= high else None
         if not names or numbers is None:
             raise AssumptionError("the assumption admits no value")
         if "number" not in names and (self.whole or (low, high) != (-math.inf, math.inf)):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..formula import MAX_COLUMN, MAX_ROW
 from . import kinds as k
@@ -12,13 +13,16 @@ from .interval import Interval
 from .value import Value
 
 
-class Size(NamedTuple):
+class Size(Struct, frozen=True):
     fewest: int
     most: int
 
     @property
     def exact(self) -> int | None:
         return self.most if self.fewest == self.most else None
+
+    def capped(self, most: int) -> Size:
+        return self if self.most <= most else Size(min(self.fewest, most), most)
 
     def join(self, other: Size) -> Size:
         return Size(min(self.fewest, other.fewest), max(self.most, other.most))
@@ -27,7 +31,7 @@ class Size(NamedTuple):
 ONE = Size(1, 1)
 
 
-class Shape(NamedTuple):
+class Shape(Struct, frozen=True):
     rows: Size
     columns: Size
 
@@ -36,11 +40,15 @@ class Shape(NamedTuple):
         return cls(Size(rows, rows), Size(columns, columns))
 
     @property
+    def sides(self) -> tuple[Size, Size]:
+        return self.rows, self.columns
+
+    @property
     def size(self) -> Size:
         return Size(self.rows.fewest * self.columns.fewest, self.rows.most * self.columns.most)
 
     def join(self, other: Shape) -> Shape:
-        return Shape(self.rows.join(other.rows), self.columns.join(other.columns))
+        return self if self == other else Shape(self.rows.join(other.rows), self.columns.join(other.columns))
 
 
 SINGLE = Shape(ONE, ONE)
@@ -48,7 +56,7 @@ ANY_SHAPE = Shape(Size(1, MAX_ROW), Size(1, MAX_ROW))
 SHEET = Shape(Size(1, MAX_ROW), Size(1, MAX_COLUMN))
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     """From `fewest` to `most` of the cells hold something in `value`."""
 
     value: Value
@@ -56,7 +64,7 @@ class Part(NamedTuple):
     most: int
 
 
-class Cells(NamedTuple):
+class Cells(Struct, frozen=True):
     """Every cell is counted in one of the parts."""
 
     parts: Sequence[Part]
@@ -66,7 +74,8 @@ class Cells(NamedTuple):
 
     @classmethod
     def filled(cls, value: Value, shape: Shape, nested: bool = False) -> Cells:
-        return cls((Part(value, *shape.size),), shape, nested)
+        size = shape.size
+        return cls((Part(value, size.fewest, size.most),), shape, nested)
 
     @property
     def value(self) -> Value:
@@ -76,9 +85,9 @@ class Cells(NamedTuple):
     def numbers(self) -> list[tuple[Interval, int, int]]:
         """Its numbers, with the fewest and most of each, provided that no cell holds an error."""
         return [
-            (value.number, fewest if value.kinds & k.PROPER == k.NUMBER else 0, most)
-            for value, fewest, most in self.parts
-            if value.number
+            (part.value.number, part.fewest if part.value.kinds & k.PROPER == k.NUMBER else 0, part.most)
+            for part in self.parts
+            if part.value.number
         ]
 
     def how_many(self, kinds: int) -> Size:
@@ -93,20 +102,21 @@ def either(choices: Sequence[Cells]) -> Cells:
     """One of several ranges or arrays."""
     if len(choices) == 1:
         return choices[0]
-    shape = choices[0].shape
+    shape, value, nested = choices[0].shape, v.NOTHING, False
+    fewest, most = shape.size.fewest, 0
     for choice in choices:
-        shape = shape.join(choice.shape)
-    fewest = min(min(choice.shape.size.fewest, sum(part.most for part in choice.parts)) for choice in choices)
-    fewest *= all(any(part.fewest for part in choice.parts) for choice in choices)
-    most = max(sum(part.most for part in choice.parts) for choice in choices)
-    value = v.join_all(choice.value for choice in choices)
-    return Cells((Part(value, fewest, most),), shape, any(choice.nested for choice in choices))
+        count, surely_some = 0, False
+        for part in choice.parts:
+            count, surely_some = count + part.most, surely_some or part.fewest > 0
+        fewest, most = min(fewest, choice.shape.size.fewest, count) * surely_some, max(most, count)
+        shape, value, nested = shape.join(choice.shape), v.join(value, choice.value), nested or choice.nested
+    return Cells((Part(value, fewest, most),), shape, nested)
 
 
 def broadcast(shapes: Iterable[Shape]) -> tuple[Shape, bool]:
     """The shape of an operation on arrays, and whether a smaller one may be padded with #N/A to fit it."""
     sizes, padded = [], False
-    for along in zip(*shapes, strict=True):
+    for along in zip(*[shape.sides for shape in shapes], strict=True):
         long = [size for size in along if size.most > 1]
         padded = padded or (
             len(long) > 1 and len({end for size in long for end in (max(size.fewest, 2), size.most)}) > 1

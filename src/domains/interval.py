@@ -10,7 +10,9 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from ..lattice import Lattice
 
@@ -34,7 +36,7 @@ THRESHOLDS = (0.0, 1e24, 1e48, LARGEST)
 """Where widening stops. A bound this far above a step absorbs it, which proves that a running total cannot overflow."""
 
 
-class Interval(NamedTuple):
+class Interval(Struct, frozen=True):
     """Build one with `between`, which keeps the fields consistent."""
 
     low: float
@@ -43,6 +45,10 @@ class Interval(NamedTuple):
     """No member but zero is smaller in magnitude."""
     zero: bool
     whole: bool
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return self.low, self.high
 
     @property
     def point(self) -> float | None:
@@ -99,16 +105,14 @@ def finite(a: Interval) -> Interval:
 
 def join(a: Interval, b: Interval) -> Interval:
     """`a` itself where it holds `b`, which spares its callers from building anything."""
-    low, high, least, zero, whole = a
-    low2, high2, least2, zero2, whole2 = b
-    if low <= low2 and high >= high2 and least <= least2 and zero >= zero2 and whole <= whole2:
+    if a.low <= b.low and a.high >= b.high and a.least <= b.least and a.zero >= b.zero and a.whole <= b.whole:
         return a
-    low, high = low if low < low2 else low2, high if high > high2 else high2
-    return Interval(low, high, least if least < least2 else least2, zero or zero2, whole and whole2)
+    low, high = a.low if a.low < b.low else b.low, a.high if a.high > b.high else b.high
+    return Interval(low, high, a.least if a.least < b.least else b.least, a.zero or b.zero, a.whole and b.whole)
 
 
 def widen(old: Interval, new: Interval) -> Interval:
-    low, high, least, zero, whole = join(old, new)
+    low, high, least, zero, whole = astuple(join(old, new))
     if low < old.low:
         low = -next((step for step in THRESHOLDS if -step <= low), LARGEST) + 0.0
     if high > old.high:

@@ -7,6 +7,8 @@ from functools import cache
 from inspect import signature
 from typing import Any, NamedTuple
 
+from msgspec.structs import astuple, replace
+
 from ..lattice import join_all, solve
 from . import kinds as k
 from .cells import Cells, Part
@@ -91,7 +93,7 @@ class Lifted:
         if name in _FOLDS:
             primitive, choose = _FOLDS[name]
             ranges = [a for a in choose(arguments) if isinstance(a, Cells)]
-            parts = [part if choose is list else part._replace(fewest=0) for cells in ranges for part in cells.parts]
+            parts = [part if choose is list else replace(part, fewest=0) for cells in ranges for part in cells.parts]
             folded = self._fold(primitive, parts)
             if not name.startswith("AVERAGE"):
                 return folded
@@ -123,7 +125,7 @@ class Lifted:
         lattice = self.lattice
         groups = [
             (element(self.domain, value), fewest if value.kinds & k.PROPER == k.NUMBER else 0, most)
-            for value, fewest, most in parts
+            for value, fewest, most in map(astuple, parts)
             if value.number and most
         ]
         if isinstance(self.domain, NumberDomain) and sum(most for _, _, most in groups) > 2:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple, Protocol, Self
+from typing import Protocol, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..formula import ErrorValue, Region, Scalar
 from ..lattice import Lattice
@@ -14,7 +17,7 @@ from .constant import NO_TEXTS, Texts
 from .interval import Interval
 
 
-class Reason(NamedTuple):
+class Reason(Struct, frozen=True, cache_hash=True):
     """Why a value may be some error, or is not known, and in which cells that began."""
 
     bits: int
@@ -43,7 +46,7 @@ class Facts(Protocol):
         ...
 
 
-class Value(NamedTuple):
+class Value(Struct, frozen=True, cache_hash=True):
     kinds: int
     number: Interval | None = None
     """Present exactly when the kinds have `NUMBER`."""
@@ -64,20 +67,20 @@ class Value(NamedTuple):
         kept = self.kinds & (kinds | k.MARKS)
         if kept == self.kinds:
             return self
-        kinds, numbers, texts, reasons, facts = self
-        if not kept & k.PROPER:
-            facts = None  # or the errors of a condition would lend its unit to the branches
-        if not kept & k.CARRIED:
-            reasons = ()
-        elif kinds & k.CARRIED & ~kept:
-            reasons = tuple([Reason(bits & kept, cause, region) for bits, cause, region in reasons if bits & kept])
+        reasons = self.reasons if kept & k.CARRIED else ()
+        if reasons and self.kinds & k.CARRIED & ~kept:
+            reasons = tuple([Reason(r.bits & kept, r.cause, r.region) for r in reasons if r.bits & kept])
         return Value(
-            kept, numbers if kept & k.NUMBER else None, texts if kept & k.FILLED_TEXT else NO_TEXTS, reasons, facts
+            kept,
+            self.number if kept & k.NUMBER else None,
+            self.texts if kept & k.FILLED_TEXT else NO_TEXTS,
+            reasons,
+            self.facts if kept & k.PROPER else None,  # or the errors of a condition would lend its unit to the branches
         )
 
     def narrowed(self, number: Interval | None) -> Value:
         """The same but for its numbers, which are some of those it had."""
-        return self.only(~k.NUMBER) if number is None else self._replace(number=number)
+        return self.only(~k.NUMBER) if number is None else replace(self, number=number)
 
     def admits(self, scalar: Scalar | None) -> bool:
         """Whether a concrete value lies in it. None is a blank."""
@@ -130,9 +133,12 @@ def text(texts: Texts) -> Value:
 
 
 def boolean(can_be_true: object, can_be_false: object) -> Value:
-    return Value((k.TRUE if can_be_true else 0) | (k.FALSE if can_be_false else 0))
+    if can_be_true:
+        return ANY_BOOLEAN if can_be_false else TRUE
+    return FALSE if can_be_false else NOTHING
 
 
+@lru_cache(maxsize=1024)
 def failure(errors: int, cause: str) -> Value:
     return Value(errors, None, NO_TEXTS, (Reason(errors, cause),))
 
@@ -147,32 +153,34 @@ _OVERFLOW = (Reason(k.OVERFLOW, "overflow"),)
 
 def join(a: Value, b: Value) -> Value:
     """Each error keeps the first reason found for it, so a value's reasons stay few."""
-    if a is b:
+    kinds, facts = a.kinds, a.facts
+    if a is b or b is NOTHING:
         return a
-    kinds, numbers, texts, reasons, facts = a
-    kinds2, numbers2, texts2, reasons2, facts2 = b
     if not kinds and facts is None:
         return b
-    if numbers2 is not None and numbers2 is not numbers:
-        numbers = numbers2 if numbers is None else interval.join(numbers, numbers2)
-    if kinds2 & k.FILLED_TEXT and texts2 is not texts:
-        texts = constant.join(texts, texts2)
-    new = kinds2 & ~kinds
+    numbers, texts, reasons, new = a.number, a.texts, a.reasons, b.kinds & ~kinds
+    if b.number is not None and b.number is not numbers:
+        numbers = b.number if numbers is None else interval.join(numbers, b.number)
+    if b.kinds & k.FILLED_TEXT and b.texts is not texts:
+        texts = constant.join(texts, b.texts)
     if facts is not None:
-        facts = facts.join(facts2 or (facts.undescribed() if numbers2 else facts))
-    elif facts2 is not None:
-        facts = facts2.join(facts2.undescribed()) if a.number else facts2
+        facts = facts.join(b.facts or (facts.undescribed() if b.number else facts))
+    elif b.facts is not None:
+        facts = b.facts.join(b.facts.undescribed()) if a.number else b.facts
     elif not new and numbers is a.number and texts is a.texts:
         return a
-    if reasons2 and new & k.CARRIED:
-        reasons += tuple([reason for reason in reasons2 if reason.bits & new])
+    if new & k.CARRIED:
+        for reason in b.reasons:
+            if reason.bits & new:
+                reasons += (reason,)
     return Value(kinds | new, numbers, texts, reasons, facts)
 
 
 def join_all(values: Iterable[Value]) -> Value:
     joined = NOTHING
     for value in values:
-        joined = join(joined, value)
+        if value is not NOTHING:
+            joined = value if joined is NOTHING else join(joined, value)
     return joined
 
 
@@ -187,11 +195,10 @@ def carry(result: Value, *operands: Value) -> Value:
 
 def located(value: Value, region: Region) -> Value:
     """The value, with the reasons that arose in this formula placed in its cells."""
-    kinds, numbers, texts, reasons, facts = value
-    for reason in reasons:
+    for reason in value.reasons:
         if reason.region is None:
-            placed = [r if r.region else Reason(r.bits, r.cause, region) for r in reasons]
-            return Value(kinds, numbers, texts, tuple(placed), facts)
+            placed = [r if r.region else Reason(r.bits, r.cause, region) for r in value.reasons]
+            return replace(value, reasons=tuple(placed))
     return value
 
 

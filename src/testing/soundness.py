@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+from msgspec import structs
+
 from ..analysis.admitted import Admitted
 from ..analysis.graph import ANYWHERE
 from ..analysis.model import Model
@@ -87,8 +89,9 @@ def _within(a: Value, b: Value) -> bool:
     if b.number:
         slack = ORDER_OF_ROUNDING * b.number.magnitude
         least = b.number.least * (1 - ORDER_OF_ROUNDING)
-        b = b._replace(number=b.number._replace(low=b.number.low - slack, high=b.number.high + slack, least=least))
-    return VALUES.leq(a, b._replace(kinds=b.kinds | k.MARKS | (k.OVERFLOW if b.kinds & k.NUM else 0)))
+        wider = structs.replace(b.number, low=b.number.low - slack, high=b.number.high + slack, least=least)
+        b = structs.replace(b, number=wider)
+    return VALUES.leq(a, structs.replace(b, kinds=b.kinds | k.MARKS | (k.OVERFLOW if b.kinds & k.NUM else 0)))
 
 
 def _shown(value: Value) -> str:

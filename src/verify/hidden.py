@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from ..analysis.addressing import AddressError, sheet_named
 from ..analysis.model import Model
 from ..analysis.program import Block
@@ -62,15 +64,15 @@ class Discretion:
         if not self.withheld:
             return value
         reasons = (
-            reason._replace(cause="it begins on a hidden sheet")
+            replace(reason, cause="it begins on a hidden sheet")
             if reason.region and reason.region.sheet in self.withheld
             else reason
             for reason in value.reasons
         )
-        value = value._replace(reasons=tuple(reasons))
+        value = replace(value, reasons=tuple(reasons))
         telling = (value.number and value.number.point is None and value.number != interval.ANY) or value.texts
         if not telling or not any(map(self.is_fed, sources)):
             return value
-        loose = value._replace(number=value.number and interval.ANY)
-        loose = loose._replace(texts=None) if value.texts else loose
+        loose = replace(value, number=value.number and interval.ANY)
+        loose = replace(loose, texts=None) if value.texts else loose
         return loose if loose.number == value.number else v.join(loose, _LOOSENED)

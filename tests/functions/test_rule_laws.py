@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from msgspec.structs import astuple, replace
 from sheetlattice.domains import interval
 from sheetlattice.domains import kinds as k
 from sheetlattice.domains import value as v
@@ -37,7 +38,7 @@ def pair(rng, role):
     values = [scalar(rng, numeric) for _ in range(rows)]
     exact = Cells([Part(value, columns, columns) for value in values], Shape.exactly(rows, columns))
     if rng.random() < 0.7:
-        return exact, exact._replace(parts=[Part(wider(rng, value, numeric), columns, columns) for value in values])
+        return exact, replace(exact, parts=[Part(wider(rng, value, numeric), columns, columns) for value in values])
     return exact, Cells.filled(wider(rng, exact.value, numeric), Shape(Size(1, rows + 2), Size(1, columns)))
 
 
@@ -47,10 +48,10 @@ def included(a, b):
         return False
     a, b = (x.value if isinstance(x, Cells) else x for x in (a, b))
     if b.number:
-        low, high, least, zero, whole = b.number
+        low, high, least, zero, whole = astuple(b.number)
         ends = interval.about(low, high, 1e-9)
-        b = b._replace(number=interval.Interval(ends.low, ends.high, least * (1 - 1e-9), zero, whole))
-    return v.VALUES.leq(a, b._replace(kinds=b.kinds | (k.OVERFLOW if b.kinds & k.NUM else 0)))
+        b = replace(b, number=interval.Interval(ends.low, ends.high, least * (1 - 1e-9), zero, whole))
+    return v.VALUES.leq(a, replace(b, kinds=b.kinds | (k.OVERFLOW if b.kinds & k.NUM else 0)))
 
 
 def calls(name, trials=TRIALS):

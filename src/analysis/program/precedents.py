@@ -60,7 +60,7 @@ class _Search:
         for read in self.places(node, single, certain):
             if read.rows[0] != read.rows[1] or read.columns[0] != read.columns[1]:
                 read = self._intersected(read) if single else read
-            self.reads[read if certain else read._replace(certain=False)] = None
+            self.reads[read if certain else read.uncertain] = None
 
     def places(self, node: ast.Node, single: bool, certain: bool) -> list[Read]:
         """The references that a node can stand for, which are not read until something wants their value."""
@@ -127,7 +127,7 @@ class _Search:
                 self.places(argument, False, certain)
             elif role is Role.BRANCH or (role is Role.TABLE and row.passes and row.array):
                 found = self.places(argument, single and role is Role.BRANCH, False)
-                passed += [read._replace(certain=False) for read in found]
+                passed += [read.uncertain for read in found]
                 if role is Role.TABLE:
                     self.reads.update(dict.fromkeys(passed))
             else:
@@ -150,7 +150,7 @@ class _Search:
 
     def _passed(self, nodes: tuple[ast.Node, ...]) -> list[Read]:
         """Arguments of a function that may do anything with them."""
-        reads = [read._replace(certain=False) for node in nodes for read in self.places(node, False, False)]
+        reads = [read.uncertain for node in nodes for read in self.places(node, False, False)]
         self.reads.update(dict.fromkeys(reads))
         return reads
 
@@ -189,7 +189,7 @@ class _Search:
                 common = common.intersection(read.over(self.cells)) or common
             fixed = self.cells.size == 1 or all(end.fixed for read in reads for end in (*read.rows, *read.columns))
             exact = fixed and certain and len(reads) == len(operands)
-            return [Read.fixed(common, certain)] if exact else [read._replace(certain=False) for read in reads]
+            return [Read.fixed(common, certain)] if exact else [read.uncertain for read in reads]
         _, top, left, bottom, right = self.cells
         rows = _covering([end for read in reads for end in read.rows], top, bottom)
         return [
@@ -204,7 +204,7 @@ class _Search:
         if read.columns[0] != read.columns[1] and image.left <= cells.left and cells.right <= image.right:
             read = read._replace(columns=OWN)
         exact = read.rows[0] == read.rows[1] and read.columns[0] == read.columns[1]
-        return read if exact else read._replace(certain=False)
+        return read if exact else read.uncertain
 
     def _spilled(self, read: Read) -> Read:
         image = read.over(self.cells)

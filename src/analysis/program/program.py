@@ -61,12 +61,12 @@ class Program:
         return other
 
     @cached_property
-    def _index(self) -> BlockIndex:
+    def index(self) -> BlockIndex:
         return BlockIndex(self.blocks)
 
     def blocks_in(self, region: Region) -> list[Block]:
         """The formula blocks that meet a region, in reading order."""
-        return self._index[region]
+        return self.index[region]
 
     def precedents(self, block: Block) -> Precedents:
         found = self._precedents.get(block)

@@ -10,7 +10,7 @@ from ...formula.ast import Coordinate
 
 Ends = tuple[Coordinate, Coordinate]
 
-OWN: Ends = Coordinate(0, False), Coordinate(0, False)
+OWN: Ends = (Coordinate(0, False),) * 2
 """The formula's own row or column."""
 
 
@@ -60,6 +60,11 @@ class Read(NamedTuple):
         left, right = _reaching(self.columns, cells.left, cells.right, target.left, target.right)
         return Region(cells.sheet, top, left, bottom, right) if top <= bottom and left <= right else cells
 
+    @property
+    def uncertain(self) -> Read:
+        sheet, rows, columns, certain = self
+        return Read(sheet, rows, columns, False) if certain else self
+
     def transposed(self) -> Read:
         return Read(self.sheet, self.columns, self.rows, self.certain)
 
@@ -73,13 +78,13 @@ def anchoring(ends: Ends) -> Anchoring:
 
 def sweep(ends: Ends, first: int, last: int, size: int) -> tuple[int, int]:
     """The lines that formulas on lines `first` to `last` read. Past the sheet's edge a reference wraps round."""
-    (a, a_fixed), (b, b_fixed) = ends
-    low, high = (a, a) if a_fixed else (a + first, a + last)
-    other_low, other_high = (b, b) if b_fixed else (b + first, b + last)
-    if other_low < low:
-        low = other_low
-    if other_high > high:
-        high = other_high
+    one, other = ends
+    low, fixed = one
+    low, high = (low, low) if fixed else (low + first, low + last)
+    if other is not one:
+        number, fixed = other
+        start, end = (number, number) if fixed else (number + first, number + last)
+        low, high = low if low < start else start, high if high > end else end
     if low >= 1 and high <= size:
         return low, high
     if (low - 1) // size == (high - 1) // size:

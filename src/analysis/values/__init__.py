@@ -2,8 +2,7 @@
 
 from . import forms
 from .added import Added
-from .cycles import Cycle
 from .fixpoint import Values
-from .store import Computed, Segment
+from .store import Computed, Cycle, Segment
 
 __all__ = ["Added", "Computed", "Cycle", "Segment", "Values", "forms"]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ...domains import kinds as k
@@ -35,7 +36,7 @@ class Added:
         self._lifted = [Lifted(domain) for domain in domains]
 
     def _with(self, value: Value, elements: Iterable[Any]) -> Value:
-        return value._replace(facts=Description(self.domains, tuple(elements)))
+        return replace(value, facts=Description(self.domains, tuple(elements)))
 
     def literal(self, value: Value) -> Value:
         number = value.number

@@ -10,9 +10,9 @@ networkx is imported where it is used: that takes as long as linting a small wor
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...formula import Region
 from ..program import Block, BlockIndex, Read
@@ -24,24 +24,13 @@ Direction = tuple[int, int]
 AXES: tuple[Direction, ...] = ((1, 0), (0, 1), (-1, 0), (0, -1))
 DIAGONALS: tuple[Direction, ...] = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
-FEW_NODES = 500
-"""A graph this small is first tried for having no cycle, which the standard library can order."""
-
 
 class Piece(NamedTuple):
     block: Block
     region: Region
 
 
-class Cycle(NamedTuple):
-    """Cells that read one another."""
-
-    regions: tuple[Region, ...]
-    certain: bool
-    """False where a branch, a lookup or a computed reference may avoid it."""
-
-
-class Link(NamedTuple):
+class Link(Struct, frozen=True, gc=False):
     """One piece reads another. Pieces are given by their places in a `Knot`."""
 
     reader: int
@@ -100,12 +89,11 @@ class Knot(NamedTuple):
         import networkx as nx
 
         graph: nx.DiGraph[int] = nx.DiGraph()
-        for reader, read, target in self.links:
-            if read.certain:
-                block, part = self.pieces[reader]
-                origin = block.origin(part)
-                if read.readers(origin, self.pieces[target].region) == origin:
-                    graph.add_edge(reader, target)
+        for link in [link for link in self.links if link.read.certain]:
+            block, part = self.pieces[link.reader]
+            origin = block.origin(part)
+            if link.read.readers(origin, self.pieces[link.target].region) == origin:
+                graph.add_edge(link.reader, link.target)
         groups = nx.strongly_connected_components(graph)
         return sorted(place for group in groups for place in group if len(group) > 1 or graph.has_edge(place, place))
 
@@ -116,15 +104,19 @@ Reads = Callable[[Piece], Iterable[Read]]
 def split(blocks: Sequence[Block], reads: Reads) -> list[Piece]:
     """The blocks, cut at the edges of what the others read. Often that alone shows that there is no cycle."""
     index = BlockIndex(list(blocks))
-    edges: dict[Block, tuple[set[int], set[int]]] = {block: (set(), set()) for block in blocks}
+    readers: dict[Region, Block | None] = {}  # the one block that reads each image, or None where several do
     for reader in blocks:
+        origin = reader.origin(reader.region)
         for read in reads(Piece(reader, reader.region)):
-            image = read.over(reader.origin(reader.region))
-            for block in index[image]:
+            image = read.over(origin)
+            readers[image] = reader if readers.get(image, reader) is reader else None
+    edges: dict[Block, tuple[set[int], set[int]]] = {block: (set(), set()) for block in blocks}
+    for image, only in readers.items():
+        for block in index[image]:
+            if block is not only and not block.spans and not image.contains(block.region):
                 _, top, left, bottom, right = block.region
-                if block is not reader and not block.spans:
-                    edges[block][0].update(line for line in (image.top, image.bottom + 1) if top < line <= bottom)
-                    edges[block][1].update(line for line in (image.left, image.right + 1) if left < line <= right)
+                edges[block][0].update([line for line in (image.top, image.bottom + 1) if top < line <= bottom])
+                edges[block][1].update([line for line in (image.left, image.right + 1) if left < line <= right])
     return [
         Piece(block, region)
         for block, cuts in edges.items()
@@ -155,18 +147,36 @@ def knots(pieces: Sequence[Piece], reads: Reads) -> Iterator[Knot]:
 def components(precedents: Sequence[Sequence[int]]) -> list[list[int]]:
     """The strongly connected components of a graph on the first integers, each after its precedents.
 
-    That order is the one in which Tarjan's algorithm finishes them. The solver checks it as it reads.
+    Most nodes are neither on a cycle nor between two, and peel off one end or the other. networkx gets the rest, and
+    gives them in the order in which Tarjan's algorithm finishes them. The solver checks that order as it reads.
     """
-    if len(precedents) <= FEW_NODES:
-        with suppress(CycleError):
-            others = {node: [other for other in own if other != node] for node, own in enumerate(precedents)}
-            return [[node] for node in TopologicalSorter(others).static_order()]
+    dependents: list[list[int]] = [[] for _ in precedents]
+    for node, others in enumerate(precedents):
+        for other in others:
+            dependents[other].append(node)
+    first = _peeled(precedents, dependents, range(len(precedents)))
+    left = set(range(len(precedents))).difference(first)
+    if not left:
+        return [[node] for node in first]
+    last = _peeled(dependents, precedents, sorted(left))
+    left.difference_update(last)
+
     import networkx as nx
 
-    sources = [[node] for node, others in enumerate(precedents) if not others]  # a third of most workbooks
     graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_nodes_from([node for node, others in enumerate(precedents) if others])
-    graph.add_edges_from(
-        [(a, b) for a, others in enumerate(precedents) for b in dict.fromkeys(others) if precedents[b]]
-    )
-    return sources + [sorted(group) for group in nx.strongly_connected_components(graph)]
+    graph.add_edges_from([(a, b) for a in sorted(left) for b in dict.fromkeys(precedents[a]) if b in left])
+    tangled = map(sorted, nx.strongly_connected_components(graph))
+    return [*([node] for node in first), *tangled, *([node] for node in reversed(last))]
+
+
+def _peeled(before: Sequence[Sequence[int]], after: Sequence[Sequence[int]], nodes: Iterable[int]) -> list[int]:
+    """Kahn's algorithm, for as far as it gets. A node does not wait for itself."""
+    waiting = {node: len(before[node]) - before[node].count(node) for node in nodes}
+    peeled = [node for node, count in waiting.items() if not count]
+    for node in peeled:  # which grows as it is walked
+        for other in after[node]:
+            if other != node and other in waiting:
+                waiting[other] -= 1
+                if not waiting[other]:
+                    peeled.append(other)
+    return peeled

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
+
 from ...domains import kinds as k
 from ...domains import value as v
 from ...domains.cells import SINGLE, Cells, Part, Shape
@@ -19,9 +21,9 @@ from ...formula import MAX_COLUMN, MAX_ROW, Region, ast
 from ...workbook.sheet import Entry
 from ..program import Block, Read, Unresolved
 from ..program.precedents import Precedents
-from ..program.reads import sweep
-from .operands import Areas, Evaluated, Operand, Span, one_of, options
-from .reading import PADDING, Context, Reading, anything, as_value
+from .operands import Areas, Evaluated, Operand, Span, fixed_span, one_of, options
+from .reading import COLUMNS, INTERSECTING, MAPPING, PADDING, ROWS, UNSURE, Context, Reading, anything, as_value
+from .sharing import SharedCalls
 from .store import Store
 
 MOST_EXPANSIONS = 2000
@@ -29,6 +31,7 @@ MOST_EXPANSIONS = 2000
 
 DEEPEST_EXPANSION = 64
 
+_PLAIN = Entry.PLAIN
 _UNRESOLVED: dict[Unresolved, Operand] = {
     Unresolved.EXTERNAL: anything(Unresolved.EXTERNAL.value),
     Unresolved.NO_SHEET: anything(Unresolved.NO_SHEET.value),  # Excel takes it for another workbook's
@@ -46,26 +49,30 @@ class Evaluator(Reading):
     keeps: object = None
     """The analysis that lent it out, which must live as long as it reads."""
 
-    def __init__(self, store: Store, block: Block, part: Region) -> None:
+    scope: Mapping[str, Operand] = {}
+
+    guards: tuple[tuple[ast.Node, Value], ...] = ()
+    """What the enclosing conditions prove of some expressions, the innermost first."""
+
+    anywhere = False
+    """Whether it may read cells that cannot be named."""
+
+    random = False
+    _expanding: tuple[ast.Node, ...] = ()
+    _expansions = 0
+
+    def __init__(self, store: Store, block: Block, part: Region, shared: SharedCalls | None = None) -> None:
         assert block.pattern is not None
-        self.block, self.pattern = block, block.pattern
-        self.plain = block.pattern.entry is Entry.PLAIN
-        super().__init__(store, block.origin(part), Context.SINGLE if self.plain else Context.ARRAY)
-        self.resolver = store.program.resolver
+        self.block, self.pattern, self.spans = block, block.pattern, block.spans
+        self.plain = block.pattern.source.entry is _PLAIN
         self.extent = block.region if block.spans else part
-        self.spans = block.spans
-        self.scope: Mapping[str, Operand] = {}
-        self.guards: tuple[tuple[ast.Node, Value], ...] = ()
-        """What the enclosing conditions prove of some expressions, the innermost first."""
+        Reading.__init__(self, store, block.origin(part), INTERSECTING if self.plain else MAPPING)
+        self.resolver = store.program.resolver
         self.seen: dict[int, Value] = {}
         """By the `id` of a node, the single value that it last gave."""
         self.computed: list[Region] = []
         """The references that INDIRECT and OFFSET made."""
-        self.anywhere = False
-        """Whether it may read cells that cannot be named."""
-        self.random = False
-        self._expanding: list[ast.Node] = []
-        self._expansions = 0
+        self._shared = shared
 
     @property
     def precedents(self) -> Precedents:
@@ -78,7 +85,8 @@ class Evaluator(Reading):
         else:
             evaluated = self.scalar(self.pattern.tree)
         value = as_value(evaluated)
-        value = stored(self.added.filled(value) if self.added else value)
+        if value.kinds & k.BLANK:
+            value = stored(self.added.filled(value) if self.added else value)
         if not self.plain:
             value = v.join(value, self._misfit(evaluated.shape if isinstance(evaluated, Cells) else SINGLE))
         if self.added:
@@ -118,35 +126,35 @@ class Evaluator(Reading):
         for subject, value in self.guards:
             if type(subject) is type(node) and subject == node:
                 if type(operand) is Span:
-                    return operand._replace(guarded=value)
+                    return replace(operand, guarded=value)
                 return value if type(operand) is Value else operand
         return operand
 
     def scalar(self, node: ast.Node) -> Evaluated:
         """A node where one value is wanted."""
         found = self.evaluate(node) if self.guards else _EVALUATE[type(node)](self, node)
-        if type(found) is Span and found.shape is SINGLE and found.guarded is None:  # the commonest case by far
-            found = self.read(found.hull)
-        evaluated = found if type(found) is Value else self.single(found)
-        if type(evaluated) is Value:
-            self.seen[id(node)] = evaluated
-        else:
-            self.seen.pop(id(node), None)
-        return evaluated
+        if type(found) is not Value:
+            if type(found) is Span and found.shape is SINGLE and found.guarded is None:  # the commonest case by far
+                found = self.read(found.hull)
+            elif type(found := self.single(found)) is not Value:
+                self.seen.pop(id(node), None)
+                return found
+        self.seen[id(node)] = found
+        return found
 
     def ranged(self, node: ast.Node, array: bool = False) -> Operand:
         """A node where a range or an array is wanted. `array` is for parameters that force array calculation."""
-        if type(node) is ast.Reference or (self.context is not Context.SINGLE and not array):
+        if type(node) is ast.Reference or (self.context is not INTERSECTING and not array):
             return self.evaluate(node)
-        return self.within(Context.ARRAY if array else Context.EITHER, self.evaluate, node)
+        return self.within(MAPPING if array else UNSURE, self.evaluate, node)
 
     def within(self, context: Context, evaluate: Callable[[Any], Operand], node: ast.Node) -> Operand:
-        outer = self.context, self.guards
-        if self.guards and context is Context.ARRAY and self.context is not Context.ARRAY:
-            self.guards = tuple(guard for guard in self.guards if not _may_map(guard[0]))
+        outer, guards = self.context, self.guards
+        if guards and context is MAPPING and outer is not MAPPING:
+            self.guards = tuple(guard for guard in guards if not _may_map(guard[0]))
         self.context = context
         operand = evaluate(node)
-        self.context, self.guards = outer
+        self.context, self.guards = outer, guards
         return operand
 
     def expand(self, body: ast.Node, scope: Mapping[str, Operand]) -> Operand:
@@ -156,9 +164,9 @@ class Evaluator(Reading):
             return self.lost("a name or a LAMBDA refers to itself")
         if self._expansions > MOST_EXPANSIONS or len(self._expanding) >= DEEPEST_EXPANSION:
             return self.lost("the limit on unfolding names and LAMBDAs was reached")
-        self._expanding.append(body)
+        self._expanding += (body,)
         operand = self.scoped(body, scope)
-        self._expanding.pop()
+        self._expanding = self._expanding[:-1]
         return operand
 
     def scoped(self, node: ast.Node, scope: Mapping[str, Operand]) -> Operand:
@@ -170,11 +178,19 @@ class Evaluator(Reading):
         return operand
 
     def located(self, reads: list[Read] | Unresolved) -> Operand:
-        if isinstance(reads, Unresolved):
+        if not isinstance(reads, list):
             return self.lost(reads.value) if reads is Unresolved.UNPARSED else _UNRESOLVED[reads]
-        if len(reads) == 1:
-            return Span.of(reads[0], self.cells)
-        return Areas(tuple(Span.of(read, self.cells) for read in reads))
+        return self._span(reads[0]) if len(reads) == 1 else Areas(tuple(map(self._span, reads)))
+
+    def table(self, node: ast.Structured) -> list[Read] | Unresolved:
+        """Only a table that is not named depends on where the formula is."""
+        return self.resolver.structured(node, self.place if node.table else self.cells)
+
+    def _span(self, read: Read) -> Span:
+        _, (top, bottom), (left, right), _ = read
+        sides = (0 if top.fixed and bottom.fixed else ROWS) | (0 if left.fixed and right.fixed else COLUMNS)
+        self.looked_at |= sides
+        return Span.of(read, self.place) if sides else fixed_span(read)
 
     def _literal(self, node: ast.Literal) -> Value:
         value = v.of(node.value)
@@ -185,16 +201,18 @@ class Evaluator(Reading):
         return Cells(parts, Shape.exactly(len(node.rows), len(node.rows[0])))
 
     def _reference(self, node: ast.Reference) -> Operand:
-        rows, columns = node.rows, node.columns
-        if node.prefix is None and len(rows) == len(columns) == 1:  # one cell of the own sheet needs no resolving
-            sheet, top, left, bottom, right = self.cells
-            top, bottom = sweep((rows[0], rows[0]), top, bottom, MAX_ROW)
-            left, right = sweep((columns[0], columns[0]), left, right, MAX_COLUMN)
-            return Span(Region(sheet, top, left, bottom, right), SINGLE)
-        return self.located(self.resolver.reference(node, self.cells.sheet))
+        if node.prefix is None and len(node.rows) == 1 == len(node.columns):  # one cell of this sheet, as most are
+            sheet, top, left, bottom, right = self.place
+            (row, row_fixed), (column, column_fixed) = node.rows[0], node.columns[0]
+            top, bottom = (row, row) if row_fixed else (top + row, bottom + row)
+            left, right = (column, column) if column_fixed else (left + column, right + column)
+            if top > 0 and left > 0 and bottom <= MAX_ROW and right <= MAX_COLUMN:
+                self.looked_at |= (0 if row_fixed else ROWS) | (0 if column_fixed else COLUMNS)
+                return Span(Region(sheet, top, left, bottom, right), SINGLE)
+        return self.located(self.resolver.reference(node, self.sheet))
 
     def _structured(self, node: ast.Structured) -> Operand:
-        operand = self.located(self.resolver.structured(node, self.cells))
+        operand = self.located(self.table(node))
         if "#This Row" in node.parts:
             rows = self.resolver.table_rows(node, self.cells)
             if self.cells.top not in rows or self.cells.bottom not in rows:
@@ -204,7 +222,7 @@ class Evaluator(Reading):
     def _name(self, node: ast.Name) -> Operand:
         if self.scope and node.prefix is None and (key := node.name.casefold()) in self.scope:
             return self.scope[key]
-        tree = self.resolver.name(node, self.cells.sheet)
+        tree = self.resolver.name(node, self.sheet)
         if isinstance(tree, ast.Reference):
             return self._reference(tree)
         if not isinstance(tree, Unresolved):
@@ -233,7 +251,9 @@ class Evaluator(Reading):
         return apply if added is None else lambda *operands: added.operator(symbol, operands, apply(*operands))
 
     def _call(self, node: ast.Call | ast.Apply) -> Operand:
-        return self.forms["call"](self, node)
+        if self._shared is None or self.guards or self.scope or self._expanding:
+            return self.forms["call"](self, node)
+        return self._shared.call(self, node, self.forms["call"])
 
 
 def _may_map(node: ast.Node) -> bool:

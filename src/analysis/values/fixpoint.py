@@ -18,12 +18,14 @@ from ...formula import Region
 from ..admitted import Admitted
 from ..program import Block, Program, Read
 from .added import Added
-from .cycles import Cycle, Piece
+from .cuts import pieces
+from .cycles import Piece
 from .evaluator import Evaluator
 from .inputs import InputCells
 from .order import Order
 from .recurrences import Tangle
-from .store import Computed, Draft, Segment, Store
+from .sharing import SharedCalls
+from .store import Computed, Cycle, Draft, Segment, Store
 
 STEPWISE_CELLS = 1500
 """Where a workbook's recurrences hold at most this many cells, as a 30-year loan's do, each step is followed."""
@@ -140,20 +142,20 @@ class Values:
             self._failed.update(dict.fromkeys(group))
             return
         outer, store.draft = store.draft, Draft(group)
-        tangle = Tangle(
-            store, self._reads, self._evaluate, self._per_cell or order.tangled_cells <= self._stepwise_cells
-        )
         if block in order.tangled:
-            tangle.solve(group)
+            stepwise = self._per_cell or order.tangled_cells <= self._stepwise_cells
+            Tangle(store, self._reads, self._evaluate, self._settle, stepwise).solve(group)
+        elif self._per_cell and not block.spans:
+            for cell in block.region.cells():
+                self._settle(block, cell)
         else:
-            for region in block.region.cells() if self._per_cell and not block.spans else [block.region]:
-                tangle.settle(block, region)
+            self._settle(block, block.region)
         draft, store.draft = store.draft, outer
         if draft.missed:
             self._failed.update(dict.fromkeys(group))
             return
         store.solved.update(draft.segments)
-        self.cycles += tangle.cycles
+        self.cycles += draft.cycles
         for (block, _), found in draft.computed.items():
             self.computed.setdefault(block, []).append(found)
 
@@ -164,11 +166,19 @@ class Values:
             return False
         return any(not failed.isdisjoint(program.blocks_in(image)) for block in group for image in self._images(block))
 
-    def _evaluate(self, block: Block, region: Region) -> Value:
+    def _settle(self, block: Block, part: Region) -> None:
+        """Evaluate a piece whose precedents are all known."""
+        draft, regions = self._store.draft, pieces(self._store, block, part)
+        alike = len(regions) > 1 and self.program.precedents(block).computed and not self._store.inputs.added
+        shared = SharedCalls() if alike else None
+        for region in regions:
+            draft.add(block, region, self._evaluate(block, region, shared))
+
+    def _evaluate(self, block: Block, region: Region, shared: SharedCalls | None = None) -> Value:
         self.evaluations += 1
         draft = self._store.draft
         missed = len(draft.missed)
-        evaluator = Evaluator(self._store, block, region)
+        evaluator = Evaluator(self._store, block, region, shared)
         value = evaluator.result()
         if evaluator.computed or evaluator.anywhere:
             earlier = draft.computed.get((block, region))
@@ -200,6 +210,6 @@ def _as_displayed(value: Value) -> Value:
     """Rounded to any number of digits, a number stays between zero and its double."""
     if value.number is None:
         return value
-    low, high, _, _, whole = value.number
-    rounded = interval.finite(interval.between(2 * min(low, 0.0), 2 * max(high, 0.0), whole=whole))
+    low, high = 2 * min(value.number.low, 0.0), 2 * max(value.number.high, 0.0)
+    rounded = interval.finite(interval.between(low, high, whole=value.number.whole))
     return v.join(value, v.number(rounded))

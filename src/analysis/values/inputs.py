@@ -30,6 +30,8 @@ _SORT_OF_KIND = bytes(
     {NUMBER: _ZERO, TEXT: _TEXT, BOOLEAN: _BOOLEAN, ERROR: _ERROR}.get(kind, _UNREAD) for kind in range(256)
 )
 
+_PLAIN = NUMBER, TEXT, BOOLEAN
+
 _MOST_RUNS = 1024  # of one sort in a line; no block is cut that often, so they are not worth listing
 
 _SHORT = 48  # for fewer numbers than this, Python's min and max beat NumPy's
@@ -55,6 +57,7 @@ class InputCells:
         for region, value in admitted.assumptions:
             self._assumed[region.sheet].append((region, value))
         self._index = {name: RegionIndex([region for region, _ in found]) for name, found in self._assumed.items()}
+        self._as_saved = not (self.typed or added or self._index)
         self._sorts: dict[str, NDArray[np.uint8]] = {}
 
     def shares(self, region: Region) -> list[Share]:
@@ -66,6 +69,8 @@ class InputCells:
         cells = sheet.select(region)
         sorts = self._sorts_of(sheet)[cells]
         raw = sorts.tobytes()
+        if raw.count(_OTHER) == len(raw):
+            return shares
         present = set(raw) if len(raw) < _SHORT else {sort for sort in range(_ERROR + len(ERRORS)) if sort in raw}
         groups: list[tuple[int, Selection]] = [
             (sort, cells if len(present) == 1 else as_indexes(cells)[sorts == sort])
@@ -86,10 +91,13 @@ class InputCells:
             shares.append((value, len(numbers)))
         return shares
 
-    def cell(self, sheet: Sheet, index: int) -> Value | None:
-        """One constant, where nothing but its saved value matters."""
-        plain = not (self.typed or self.added or self._index) and sheet.kinds.item(index) in (NUMBER, TEXT, BOOLEAN)
-        return v.of(sheet.value(index)) if plain else None
+    def cell(self, name: str, row: int, column: int) -> Value | None:
+        """One cell, if it is a constant of which nothing but the saved value matters."""
+        sheet = self.workbook[name]
+        index = sheet.find(row, column) if self._as_saved else None
+        if index is None or sheet.formulas.item(index) != CONSTANT or sheet.kinds.item(index) not in _PLAIN:
+            return None
+        return v.of(sheet.value(index))
 
     def stretches(self, region: Region, down: bool) -> list[Stretch]:
         """The segments of the region's constants and assumed cells, in each of its columns or rows."""
@@ -100,7 +108,7 @@ class InputCells:
         ]
         cells = sheet.select(region)
         sorts, lines, places = self._sorts_of(sheet)[cells], sheet.columns[cells], sheet.rows[cells]
-        if not sorts.any():
+        if not np.count_nonzero(sorts):
             return found
         if not down:
             order = places.argsort(kind="stable")

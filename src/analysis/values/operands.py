@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...domains import value as v
 from ...domains.cells import ONE, SINGLE, Cells, Shape, Size
@@ -14,7 +15,7 @@ from ..program import Read
 from ..program.reads import Ends
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     """A reference of some `shape` that lies somewhere in `hull`. It may differ from cell to cell of a block."""
 
     hull: Region
@@ -30,17 +31,15 @@ class Span(NamedTuple):
 
     @classmethod
     def within(cls, hull: Region, rows: Size, columns: Size) -> Span:
-        shape = Shape(
-            *(Size(min(a, most), min(b, most)) for (a, b), most in ((rows, hull.height), (columns, hull.width)))
-        )
-        return cls(hull, shape, hull if shape.size.fewest == hull.size else None)
+        _, top, left, bottom, right = hull
+        height, width = bottom - top + 1, right - left + 1
+        shape = Shape(rows.capped(height), columns.capped(width))
+        return cls(hull, shape, hull if rows.fewest >= height and columns.fewest >= width else None)
 
     @classmethod
     def of(cls, read: Read, cells: Region) -> Span:
         """What a read is for some formula cells."""
         sheet, rows, columns, _ = read
-        if rows[0].fixed and rows[1].fixed and columns[0].fixed and columns[1].fixed:
-            return _fixed(read)
         hull = read.over(cells)
         if rows[0] == rows[1] and columns[0] == columns[1]:
             return cls(hull, SINGLE)
@@ -62,7 +61,8 @@ class Span(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def _fixed(read: Read) -> Span:
+def fixed_span(read: Read) -> Span:
+    """`Span.of` for a read whose ends are all fixed."""
     hull = read.over(Region.cell(read.sheet, 1, 1))
     return Span(hull, SINGLE, hull) if hull.size == 1 else Span.exactly(hull)
 
@@ -78,13 +78,13 @@ def _size(ends: Ends, first: int, last: int, limit: int) -> Size:
     return Size(min(abs(one), abs(other)) + 1 if one * other > 0 else 1, max(abs(one), abs(other)) + 1)
 
 
-class Areas(NamedTuple):
+class Areas(Struct, frozen=True):
     """Several references at once: a union, or one range on several sheets."""
 
     spans: tuple[Span, ...]
 
 
-class Closure(NamedTuple):
+class Closure(Struct, frozen=True):
     """A LAMBDA, with the variables that it can see."""
 
     parameters: tuple[str, ...]
@@ -92,7 +92,7 @@ class Closure(NamedTuple):
     scope: Mapping[str, Operand]
 
 
-class Either(NamedTuple):
+class Either(Struct, frozen=True):
     """One of several operands. Make one with `one_of`, which joins its values into the last option."""
 
     options: tuple[Value | Cells | Span | Areas | Closure, ...]
@@ -107,7 +107,8 @@ def one_of(operands: Iterable[Operand]) -> Operand:
     others: list[Value | Cells | Span | Areas | Closure] = []
     for operand in operands:
         if type(operand) is Value:
-            value = v.join(value, operand)
+            if operand is not v.NOTHING:
+                value = v.join(value, operand)
         elif type(operand) is Either:
             others += [option for option in operand.options if type(option) is not Value]
             value = v.join(value, last) if type(last := operand.options[-1]) is Value else value
@@ -119,4 +120,4 @@ def one_of(operands: Iterable[Operand]) -> Operand:
 
 
 def options(operand: Operand) -> tuple[Value | Cells | Span | Areas | Closure, ...]:
-    return operand.options if isinstance(operand, Either) else (operand,)
+    return operand.options if type(operand) is Either else (operand,)  # type: ignore[return-value]

@@ -25,27 +25,34 @@ class Order:
         self.nodes: list[Block | Region] = list(wanted)
         self.places = places = {node: place for place, node in enumerate(self.nodes)}
         self.precedents: list[list[int]] = []
+        index = program.index
         for node in self.nodes:  # which grows as it is walked
             found: list[Block | Region] = []
-            if isinstance(node, Block):
+            if type(node) is Block:
                 for image in images(node):
-                    blocks = program.blocks_in(image)
-                    found += blocks if len(blocks) <= SHARED_NODE else [image]
-            else:
-                found += program.blocks_in(node)
+                    blocks = index[image]
+                    found += blocks if len(blocks) <= SHARED_NODE else (image,)
+            elif isinstance(node, Region):
+                found += index[node]
+            self.precedents.append(own := [])
             for other in found:
-                if other not in places and other not in solved:
-                    places[other] = len(self.nodes)
+                if other in places:
+                    own.append(places[other])
+                elif other not in solved:
+                    own.append(places.setdefault(other, len(self.nodes)))
                     self.nodes.append(other)
-            self.precedents.append([places[other] for other in found if other in places])
         self.groups: list[list[Block]] = []
         self.ranks: dict[Block, int] = {}
         self.tangled: set[Block] = set()
         for component in components(self.precedents):
-            if group := [node for place in component if isinstance(node := self.nodes[place], Block)]:
-                self.ranks.update(dict.fromkeys(group, len(self.groups)))
+            group = []
+            for place in component:
+                if type(node := self.nodes[place]) is Block:
+                    self.ranks[node] = len(self.groups)
+                    group.append(node)
+            if group:
                 self.groups.append(group)
-                if len(component) > 1 or component[0] in self.precedents[component[0]]:
+                if len(component) > 1 or place in self.precedents[place]:
                     self.tangled.update(group)
         self.tangled_cells = sum(block.region.size for block in self.tangled)
 

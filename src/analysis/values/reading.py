@@ -28,16 +28,32 @@ class Context(Enum):
     EITHER = "one or the other: Excel's rules here are not worth guessing at"
 
 
+INTERSECTING, MAPPING, UNSURE = Context  # a global is several times quicker to look up than a member
+
+ROWS, COLUMNS = 1, 2
+"""The two sides of a formula's own place, as bits."""
+
+
 class Reading:
     """The part of the evaluator that knows about cells, and not about syntax."""
 
-    def __init__(self, store: Store, cells: Region, context: Context) -> None:
+    looked_at = 0
+    """The sides of its own place on which what it has worked out depends."""
+
+    def __init__(self, store: Store, place: Region, context: Context) -> None:
         self.store = store
         self.added = store.inputs.added
-        self.cells = cells
-        """The formula cells being evaluated. A result must hold for each of them."""
+        self.sheet = place.sheet
+        self.place = place
+        """`cells`, for code that notes in `looked_at` just which sides it uses."""
         self.context = context
         self.regions_read: list[Region] = []
+
+    @property
+    def cells(self) -> Region:
+        """The formula cells being evaluated. A result must hold for each of them."""
+        self.looked_at = ROWS | COLUMNS
+        return self.place
 
     def read(self, region: Region) -> Value:
         self.regions_read.append(region)
@@ -47,33 +63,29 @@ class Reading:
         """An operand where one value is wanted. It stays an array where the formula may map over it."""
         if type(operand) is Value:
             return operand
-        match operand:
-            case Span():
-                hull, shape, _, guarded = operand
-                if shape == SINGLE:
-                    return guarded or self.read(hull)
-                if self.context is Context.SINGLE:
-                    return guarded or self.single(self.intersect(operand))
-                if self.context is Context.ARRAY:
-                    return self.contents(operand)
-                value = v.join_all(
-                    [self.read(hull), *(o for o in options(self.intersect(operand)) if type(o) is Value)]
-                )
-                return Cells.filled(value, shape.join(SINGLE))
-            case Either():
-                found = [self.single(choice) for choice in operand.options]
-                values = [one for one in found if type(one) is Value]
-                return v.join_all(values) if len(values) == len(found) else either([as_cells(one) for one in found])
-            case Areas():
-                return _SEVERAL_AREAS
-            case Closure():
-                return _NOT_CALLED
-        return operand
+        if type(operand) is Span:
+            hull, shape, guarded = operand.hull, operand.shape, operand.guarded
+            if shape == SINGLE:
+                return guarded or self.read(hull)
+            if self.context is INTERSECTING:
+                return guarded or self.single(self.intersect(operand))
+            if self.context is MAPPING:
+                return self.contents(operand)
+            value = v.join_all([self.read(hull), *(o for o in options(self.intersect(operand)) if type(o) is Value)])
+            return Cells.filled(value, shape.join(SINGLE))
+        if type(operand) is Either:
+            found = [self.single(choice) for choice in operand.options]
+            values = [one for one in found if type(one) is Value]
+            return v.join_all(values) if len(values) == len(found) else either([as_cells(one) for one in found])
+        if type(operand) is Cells:
+            return operand
+        return _SEVERAL_AREAS if type(operand) is Areas else _NOT_CALLED
 
     def intersect(self, span: Span) -> Operand:
         """Implicit intersection."""
-        hull, shape, core, _ = span
-        _, top, left, bottom, right = self.cells
+        hull, shape, core = span.hull, span.shape, span.core
+        _, top, left, bottom, right = self.place
+        self.looked_at |= ROWS * (shape.rows.most > 1) | COLUMNS * (shape.columns.most > 1)
         if shape.rows.most == 1:
             top, bottom = hull.top, hull.bottom
         if shape.columns.most == 1:
@@ -90,14 +102,16 @@ class Reading:
         return one_of([Span(crossing, SINGLE), *([] if rows_cross and columns_cross else [NO_INTERSECTION])])
 
     def contents(self, span: Span) -> Cells:
-        hull, shape, core, guarded = span
+        hull, shape, core, guarded = span.hull, span.shape, span.core, span.guarded
         if guarded and shape == SINGLE:
             return Cells.filled(guarded, SINGLE)
         self.regions_read.append(hull)
         shares = self.store.shares(hull)
-        rows, columns = shape
+        rows, columns = shape.rows, shape.columns
         fewest, most, size = rows.fewest * columns.fewest, rows.most * columns.most, hull.size
-        if fewest == size or len(shares) == 1:
+        if fewest == size:
+            return Cells([Part(value, count, count) for value, count in shares], shape)
+        if len(shares) == 1:
             return Cells([Part(value, min(count, fewest), min(count, most)) for value, count in shares], shape)
         held = by_signature(self.store.shares(core)) if core else {}
         return Cells(
@@ -127,8 +141,8 @@ class Reading:
             case Either(choices):
                 *others, last = choices
                 if type(last) is Value and not last.kinds & ~k.MARKS:  # no choice, but a note on the others
-                    held, shape, nested = either([self.gather(choice, numeric) for choice in others])
-                    return Cells([*held, Part(last, 0, 0)], shape, nested)
+                    held = either([self.gather(choice, numeric) for choice in others])
+                    return Cells([*held.parts, Part(last, 0, 0)], held.shape, held.nested)
                 return either([self.gather(choice, numeric) for choice in choices])
             case Closure():
                 return Cells.filled(_NOT_CALLED, SINGLE)
@@ -152,7 +166,7 @@ def as_cells(evaluated: Evaluated) -> Cells:
 
 
 def as_value(evaluated: Evaluated) -> Value:
-    return evaluated.value if isinstance(evaluated, Cells) else evaluated
+    return evaluated if isinstance(evaluated, Value) else evaluated.value
 
 
 def anything(cause: str) -> Cells:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 from ...domains import interval
@@ -14,8 +14,8 @@ from ...formula import Region
 from ...lattice import solve
 from ..program import Block
 from . import cuts
-from .cycles import AXES, DIAGONALS, Cycle, Direction, Knot, Piece, Reads, knots, split
-from .store import Draft, Store
+from .cycles import AXES, DIAGONALS, Direction, Knot, Piece, Reads, knots, split
+from .store import Cycle, Draft, Store
 
 SHORT = 12
 """A recurrence of at most this many steps is always followed step by step, which keeps its bounds tight."""
@@ -38,17 +38,13 @@ class Tangle:
     store: Store
     reads: Reads
     evaluate: Callable[[Block, Region], Value]
+    settle: Callable[[Block, Region], None]
+    """Evaluates a piece whose precedents are all known, and adds it to the draft."""
     stepwise: bool
     """Whether every recurrence is followed step by step."""
-    cycles: list[Cycle] = field(default_factory=list)
 
     def solve(self, blocks: Sequence[Block]) -> None:
         self._untie(split(blocks, self.reads))
-
-    def settle(self, block: Block, part: Region) -> None:
-        """Evaluate a piece whose precedents are all known."""
-        for region in cuts.pieces(self.store, block, part):
-            self.store.draft.add(block, region, self.evaluate(block, region))
 
     def _untie(self, pieces: Sequence[Piece]) -> None:
         for knot in knots(pieces, self.reads):
@@ -68,7 +64,7 @@ class Tangle:
             self._iterate(knot.pieces, v.NOTHING)
         else:
             places = certain or range(len(knot.pieces))
-            self.cycles.append(Cycle(tuple(knot.pieces[place].region for place in places), bool(certain)))
+            self.store.draft.cycles.append(Cycle(tuple(knot.pieces[place].region for place in places), bool(certain)))
             if self.store.program.workbook.iterative:
                 self._from_anything(knot.pieces, _ITERATED)
             else:
@@ -104,10 +100,10 @@ class Tangle:
                 edges.update(line + shift if way > 0 else 1 - line + shift for line in lines)
         for begin, stop in pairwise(sorted(edges)):
             band = []
-            for (block, region), shift, first, last in lanes:
+            for (block, (sheet, top, left, bottom, right)), shift, first, last in lanes:
                 if first <= begin <= last:
-                    low, high = sorted((way * (begin - shift), way * (stop - 1 - shift)))
-                    part = region._replace(top=low, bottom=high) if down else region._replace(left=low, right=high)
+                    low, high = (begin - shift, stop - 1 - shift) if way > 0 else (shift + 1 - stop, shift - begin)
+                    part = Region(sheet, low, left, high, right) if down else Region(sheet, top, low, bottom, high)
                     band.append(Piece(block, part))
             yield from band if stop - begin == 1 else [band]
 

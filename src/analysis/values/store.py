@@ -10,7 +10,7 @@ from ...domains import value as v
 from ...domains.value import Value
 from ...formula import Region
 from ...formula.index import RegionIndex
-from ...workbook.sheet import CONSTANT, UNCALCULATED, Entry
+from ...workbook.sheet import UNCALCULATED, Entry
 from ..program import Block, Program
 from .inputs import InputCells, Share, Stretch
 from .operands import Operand
@@ -40,17 +40,31 @@ class Computed(NamedTuple):
     """Whether one of them could not be resolved."""
 
 
+class Cycle(NamedTuple):
+    """Cells that read one another."""
+
+    regions: tuple[Region, ...]
+    certain: bool
+    """False where a branch, a lookup or a computed reference may avoid it."""
+
+
 class Draft:
     """The blocks being solved together, and what is known of them so far."""
 
+    current: Callable[[Region], Value]
+    """What a part of `iterated` holds for now."""
+
+    frozen: dict[Region, list[Share]] | None = None
+    """What regions hold, for as long as `current` gives the same every time."""
+
     def __init__(self, blocks: Iterable[Block]) -> None:
-        self.segments: dict[Block, list[Segment]] = {block: [] for block in blocks}
+        self.segments: dict[Block, list[Segment]] = {}
+        for block in blocks:
+            self.segments[block] = []
         self.computed: dict[tuple[Block, Region], Computed] = {}
         self.iterated: dict[Block, list[Region]] = {}
-        """Parts whose values are unknowns of a running fixpoint, which `current` reads."""
-        self.current: Callable[[Region], Value] = lambda _: v.NOTHING
-        self.frozen: dict[Region, list[Share]] | None = None
-        """What regions hold, for as long as `current` gives the same every time."""
+        """Parts whose values are unknowns of a running fixpoint."""
+        self.cycles: list[Cycle] = []
         self.missed: list[Region] = []
         """Regions that were read too early. The order was wrong, and the draft is worth nothing."""
 
@@ -104,17 +118,15 @@ class Store:
         value = self._values.get(region)
         if value is not None:
             return value
-        if region.top == region.bottom and region.left == region.right:
-            sheet = self.program.workbook[region.sheet]
-            index = sheet.find(region.top, region.left)
-            if index is not None and sheet.formulas.item(index) == CONSTANT:
-                value = self.inputs.cell(sheet, index)
-                if value is not None:
-                    return self._values.setdefault(region, value)
-        shares = self.shares(region)
-        value = shares[0][0] if len(shares) == 1 else v.join_all([value for value, _ in shares])
-        if region in self._shares:
-            self._values[region] = value
+        name, top, left, bottom, right = region
+        if top == bottom and left == right and not self.program.index.get(region):
+            value = self.inputs.cell(name, top, left)
+        if value is None:
+            shares = self.shares(region)
+            value = shares[0][0] if len(shares) == 1 else v.join_all([value for value, _ in shares])
+            if region not in self._shares:
+                return value
+        self._values[region] = value
         return value
 
     def shares(self, region: Region) -> list[Share]:
@@ -122,27 +134,28 @@ class Store:
         shares = self._shares.get(region) or (self.draft.frozen and self.draft.frozen.get(region))
         if shares:
             return shares
-        shares, settled, left = [], True, region.size
-        for block in self.program.blocks_in(region):
-            count = _overlap(block.region, region)
-            left -= count
-            if block not in self.solved and block not in self.draft.segments:
+        _, top, left, bottom, right = region
+        shares, settled, rest = [], True, (bottom - top + 1) * (right - left + 1)
+        for block in self.program.index[region]:
+            segments = self.solved.get(block)
+            if segments is None and block not in self.draft.segments:
                 self._demand(block)
-            if block in self.solved:
-                segments = self.solved[block]
-                if len(segments) == 1:
-                    shares.append((segments[0].value, count))
-                else:
-                    shares += [(value, _overlap(part, region)) for part, value in self.segments(block, region)]
-            else:
-                settled = False
+                segments = self.solved.get(block)
+            if segments is None:
+                settled, count = False, _overlap(block.region, region)
                 shares += self._drafted(block, region, count)
-        if left:
+                rest -= count
+                continue
+            for part, value in segments if len(segments) <= _SCANNED else self.segments(block, region):
+                if count := _overlap(part, region):
+                    shares.append((value, count))
+                    rest -= count
+        if rest:
             constants = self.inputs.shares(region)
             shares += constants
-            if left := left - sum([count for _, count in constants]):
+            if rest := rest - sum([count for _, count in constants]):
                 blank, final = self._blank(region) if region.sheet in self._dynamic else (v.BLANK, True)
-                shares.append((blank, left))
+                shares.append((blank, rest))
                 settled = settled and final
         if len(shares) > MOST_SHARES:
             shares = list(by_signature(shares).values())
@@ -167,8 +180,8 @@ class Store:
         found = self._stretches.get((region, down))
         if found is not None:
             return found
-        blocks = self.program.blocks_in(region)
-        settled = all(block in self.solved for block in blocks)
+        blocks = self.program.index[region]
+        settled = region in self._shares or all(map(self.solved.__contains__, blocks))
         if settled and (len(shares := self.shares(region)) == 1 or len({value.signature for value, _ in shares}) == 1):
             found = []
         else:
@@ -181,7 +194,9 @@ class Store:
             for span in sorted(spans):
                 follows = joined and joined[-1][:3] == span[:3] and joined[-1][4] + 1 == span[3]
                 joined.append((*joined.pop()[:4], span[4]) if follows else span)
-            found = [Stretch(span[3], span[4], span[0]) for span in joined] + self.inputs.stretches(region, down)
+            found = [Stretch(span[3], span[4], span[0]) for span in joined]
+            if len(blocks) != 1 or not blocks[0].region.contains(region):
+                found += self.inputs.stretches(region, down)
         if settled:
             self._stretches[region, down] = found
         return found
@@ -205,15 +220,15 @@ class Store:
     def _drafted(self, block: Block, region: Region, count: int) -> list[Share]:
         draft, shares = self.draft, []
         for part in draft.iterated.get(block, ()):
-            if part.overlaps(region):
-                shares.append((draft.current(part), _overlap(part, region)))
-                count -= shares[-1][1]
+            if common := _overlap(part, region):
+                shares.append((draft.current(part), common))
+                count -= common
         for part, value in reversed(draft.segments.get(block, ())):  # a recurrence reads what it has just written
             if not count:
                 break
-            if part.overlaps(region):
-                shares.append((value, _overlap(part, region)))
-                count -= shares[-1][1]
+            if common := _overlap(part, region):
+                shares.append((value, common))
+                count -= common
         if count and self.patient:
             draft.missed.append(region)
         return [*shares, (v.NOTHING if self.patient else NOT_REACHED, count)] if count else shares
@@ -228,8 +243,11 @@ def by_signature(shares: Iterable[Share]) -> dict[int, Share]:
 
 
 def _overlap(a: Region, b: Region) -> int:
-    """How many cells two regions that meet have in common."""
+    """How many cells two regions of one sheet have in common."""
     _, top, left, bottom, right = a
     _, top2, left2, bottom2, right2 = b
     height = (bottom if bottom < bottom2 else bottom2) - (top if top > top2 else top2) + 1
-    return height * ((right if right < right2 else right2) - (left if left > left2 else left2) + 1)
+    if height <= 0:
+        return 0
+    width = (right if right < right2 else right2) - (left if left > left2 else left2) + 1
+    return height * width if width > 0 else 0

@@ -34,17 +34,10 @@ def transfer(
     rule = RULES.get(row.name)
     carried, fails, late = v.NOTHING, False, False
     taken: list[Value | Cells] = []
-    for role, given in zip(row.roles(len(arguments)), arguments, strict=True):
+    roles = row.roles(len(arguments))
+    for role, given in zip(roles, arguments, strict=True):
         kept = k.MARKS if role.absorbs else k.CARRIED
-        if isinstance(given, Cells):
-            needed = k.PROPER if rule and not role.absorbs else _SOMETHING
-            for value, fewest, _ in given.parts:
-                if value.kinds & kept:
-                    carried = v.carry(carried, value.only(kept))
-                    late = late or bool(value.kinds & kept & _TRUE_ERRORS and row.parameters not in _PLAIN_FOLDS)
-                if fewest and not value.kinds & needed and role is not Role.REFERENCE:
-                    fails = True
-        else:
+        if type(given) is Value:
             if given.kinds != k.NUMBER or not role.numeric:
                 given = _COERCIONS[role](given) if role in _COERCIONS else given
             if given.kinds & kept:
@@ -52,12 +45,22 @@ def transfer(
                 late = late or bool(given.kinds & kept & _TRUE_ERRORS and (role.strict or not rule))
                 given = given if role.absorbs else given.only(k.PROPER)
             fails = fails or not given.kinds & _SOMETHING
+        elif isinstance(given, Cells):
+            needed = k.PROPER if rule and not role.absorbs else _SOMETHING
+            for part in given.parts:
+                value = part.value
+                if value.kinds & kept & ~carried.kinds:
+                    carried = v.carry(carried, value.only(kept))
+                if value.kinds & kept & _TRUE_ERRORS:
+                    late = late or row.parameters not in _PLAIN_FOLDS
+                if not value.kinds & needed and part.fewest and role is not Role.REFERENCE:
+                    fails = True
         taken.append(given)
     if late and len(taken) > 1:  # the function may find a fault of its own before it comes to the argument's error
         carried = v.join(carried, _by_row(row, taken).only(_TRUE_ERRORS))
     if fails:
         return carried
-    result = _by_rule(rule, row, taken, empty, date1904) if rule else None
+    result = _by_rule(rule, row, roles, taken, empty, date1904) if rule else None
     if result is None:
         value = _by_row(row, taken)
         result = Cells.filled(value, ANY_SHAPE, bool(row.result.kinds & k.UNKNOWN)) if row.array else value
@@ -70,11 +73,15 @@ def transfer(
 
 
 def _by_rule(
-    rule: Rule, row: Function, taken: Sequence[Value | Cells], empty: Collection[int], date1904: bool
+    rule: Rule,
+    row: Function,
+    roles: Sequence[Role],
+    taken: Sequence[Value | Cells],
+    empty: Collection[int],
+    date1904: bool,
 ) -> Value | Cells | None:
     given: list[object] = [
-        one.number if role.numeric and isinstance(one, Value) else one
-        for role, one in zip(row.roles(len(taken)), taken, strict=True)
+        one.number if role.numeric and isinstance(one, Value) else one for role, one in zip(roles, taken, strict=True)
     ]
     if empty and not rule.defaults:
         return None

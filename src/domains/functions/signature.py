@@ -39,6 +39,8 @@ class Role(Enum):
     REFERENCE = "R"
     """A place, whose cells are not read."""
 
+    __hash__ = object.__hash__  # an Enum's own is written in Python
+
     def __init__(self, letter: str) -> None:
         self.single = letter in "nswtbvx"
         self.absorbs = letter in "xXYLR"

@@ -145,8 +145,8 @@ def _follows(read: Read, cells: Region, direction: Direction) -> bool:
 def _levels(count: int, edges: list[Link]) -> list[int] | None:
     """For each block, the most blocks on a path back from it within one line, itself too. None if there is a cycle."""
     precedents: list[list[int]] = [[] for _ in range(count)]
-    for reader, _, target in edges:
-        precedents[reader].append(target)
+    for edge in edges:
+        precedents[edge.reader].append(edge.target)
     levels = [1] * count
     for place, *others in components(precedents):
         if others or place in precedents[place]:

@@ -88,7 +88,7 @@ def _pasted(scope: Scope) -> Iterator[tuple[Block, Violation]]:
     """Errors that are constants, where a formula fails because of one."""
     model, found = scope.model, set()
     for block, (cells, value) in scope.shared(erring):
-        for _, _, origin in value.reasons if fails(value) else ():
+        for origin in [reason.region for reason in value.reasons] if fails(value) else ():
             if origin and origin not in found and not model.program.blocks_in(origin):
                 found.add(origin)
                 saved = saved_at(model, origin)

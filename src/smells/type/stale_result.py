@@ -74,7 +74,7 @@ class StaleResult(Rule):
         cells, owners = _owners(every, segments)
         kinds, saved = every.kinds[cells], every.numbers[cells]
         allowed = np.array([value.kinds or k.PROPER | k.ERRORS for _, value in segments])[owners]
-        bounds = chain.from_iterable([value.number[:2] if value.number else (0, 0) for _, value in segments])
+        bounds = chain.from_iterable([value.number.ends if value.number else (0, 0) for _, value in segments])
         low, high = np.fromiter(bounds, np.float64).reshape(-1, 2).T
         slack = self.tolerance * np.maximum(abs(saved), 1)
         bits = np.where(kinds == NUMBER, k.NUMBER, k.TEXT)

@@ -81,7 +81,7 @@ def _step(model: Model, node: Node, parent: int | None, discretion: Discretion) 
         formula=block.formula(cells.top, cells.left) if block else None,
         words=in_words(model, block, cells, discretion.withheld) if block else None,
         saved=saved if calculated else (),
-        value=value and AbstractValue(value),
+        value=AbstractValue(value) if value else None,
     )
 
 

@@ -170,7 +170,8 @@ def _overlaid(inputs: Inputs, changed: Region, value: Scalar | None) -> Inputs:
 def _surely_equal(a: v.Value, b: v.Value) -> bool:
     """Or as near as a replay could tell."""
     single = a.kinds.bit_count() == 1 and a.texts is not None and len(a.texts) <= 1
-    return single and a[:3] == b[:3] and (a.number is None or _close(a.number.low, a.number.high))
+    same = (a.kinds, a.number, a.texts) == (b.kinds, b.number, b.texts)
+    return single and same and (a.number is None or _close(a.number.low, a.number.high))
 
 
 def _close(a: Scalar | None, b: Scalar | None) -> bool:

@@ -15,7 +15,7 @@ from ....domains.value import Value
 from ....formula import ast
 from ..evaluator import Evaluator, form
 from ..operands import Evaluated, Operand, one_of
-from ..reading import Context, as_value
+from ..reading import INTERSECTING, UNSURE, as_value
 from .guards import bears_on, given
 
 _NO_CHOICE = v.failure(k.VALUE, "the index of CHOOSE may be out of range")
@@ -46,7 +46,7 @@ def _chosen(evaluator: Evaluator, tests: Sequence[Evaluated], outcomes: Sequence
     """One of the outcomes or, where a test is an array, one for each element."""
     if not any(type(test) is Cells for test in tests):
         return one_of(outcomes)
-    context = Context.EITHER if evaluator.context is Context.SINGLE else evaluator.context
+    context = UNSURE if evaluator.context is INTERSECTING else evaluator.context
     outer, evaluator.context = evaluator.context, context
     values = [evaluator.single(outcome) for outcome in outcomes]
     evaluator.context = outer
@@ -111,7 +111,7 @@ def _switch(evaluator: Evaluator, node: ast.Call) -> Operand:
 
 def _stretched(evaluator: Evaluator, result: Operand, passed: Sequence[ast.Node]) -> Operand:
     """Unlike IF, these two take the shape of an array even in an argument that they pass over."""
-    others = [] if evaluator.context is Context.SINGLE else [evaluator.scalar(node) for node in passed]
+    others = [] if evaluator.context is INTERSECTING else [evaluator.scalar(node) for node in passed]
     arrays = [other for other in others if isinstance(other, Cells)]
     return one_of([result, _chosen(evaluator, arrays, [result])]) if arrays else result
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from ....domains import kinds as k
 from ....domains import value as v
@@ -15,28 +16,34 @@ from ....formula import ast
 from ...program import Unresolved
 from ..evaluator import Evaluator, form
 from ..operands import Evaluated, Operand, Span, one_of, options
-from ..reading import Context, anything, as_value
+from ..reading import MAPPING, UNSURE, anything, as_value
 from .lambdas import apply
+
+_ELEMENTWISE = Family.MAP, Family.PREDICATE
+_ARRAYS = Role.ARRAY, Role.ELEMENTS
+_REFERENCE, _NUMBERS = Role.REFERENCE, Role.NUMBERS
 
 
 @form("call")
 def call(evaluator: Evaluator, node: ast.Call | ast.Apply) -> Operand:
-    if isinstance(node, ast.Apply):
+    if type(node) is ast.Apply:
         return _call_operand(evaluator, node.function, node.arguments)
+    assert isinstance(node, ast.Call)
     row = function(node.name) if node.prefix is None else None
-    variable = bool(evaluator.scope) and node.name.casefold() in evaluator.scope
+    variable = evaluator.scope and node.name.casefold() in evaluator.scope
     if row is None:
-        if variable or not isinstance(evaluator.resolver.name(node, evaluator.cells.sheet), Unresolved):
+        if variable or not isinstance(evaluator.resolver.name(node, evaluator.sheet), Unresolved):
             return _call_operand(evaluator, ast.Name(node.name, node.prefix), node.arguments)
         return evaluator.lost("a data table" if node.name == "TABLE" else f"{node.name} is not a function of Excel")
     if variable:
         return evaluator.lost(f"{node.name} is both a function and a variable")
     if not row.accepts(len(node.arguments)):
         return anything(f"{node.name} does not take {len(node.arguments)} arguments")
-    evaluator.random = evaluator.random or row.random
+    if row.random:
+        evaluator.random = True
     code = evaluator.forms.get(node.name, by_row)
-    if evaluator.plain and evaluator.context is Context.ARRAY and row.family not in (Family.MAP, Family.PREDICATE):
-        return evaluator.within(Context.EITHER, lambda node: code(evaluator, node), node)
+    if evaluator.context is MAPPING and evaluator.plain and row.family not in _ELEMENTWISE:
+        return evaluator.within(UNSURE, partial(code, evaluator), node)
     return code(evaluator, node)
 
 
@@ -68,14 +75,14 @@ def argument(evaluator: Evaluator, role: Role, given: ast.Node) -> Evaluated:
         return v.join(as_value(found), REFUSED) if ranges or isinstance(given, ast.Missing) else found
     if role.single:
         return evaluator.scalar(given)
-    operand = evaluator.ranged(given, role in (Role.ARRAY, Role.ELEMENTS))
-    if role is Role.REFERENCE:
+    operand = evaluator.ranged(given, role in _ARRAYS)
+    if role is _REFERENCE:
         places = [o for o in options(operand) if isinstance(o, Span)]
         if len(places) == len(options(operand)):
             return Cells.filled(v.NOTHING, places[0].shape if len(places) == 1 else ANY_SHAPE)
-    if role is not Role.NUMBERS:
+    if role is not _NUMBERS or type(operand) is Span:
         return evaluator.gather(operand)
-    return evaluator.gather(operand if type(operand) is Span else one_of(_perhaps_direct(operand)), numeric=True)
+    return evaluator.gather(one_of(_perhaps_direct(operand)), numeric=True)
 
 
 def _perhaps_direct(operand: Operand) -> Iterator[Operand]:
@@ -89,29 +96,33 @@ def _perhaps_direct(operand: Operand) -> Iterator[Operand]:
 def with_arguments(evaluator: Evaluator, node: ast.Call, arguments: list[Evaluated]) -> Evaluated:
     """Map over the single arguments that are arrays."""
     row = row_of(node)
-    optional = enumerate(node.arguments[row.required : min(len(arguments), len(row.parameters))], row.required)
-    empty = [place for place, given in optional if type(given) is ast.Missing]
-    date1904, added = evaluator.store.program.workbook.date1904, evaluator.added
-    arrays, nested = [], False
+    empty, arrays, nested = [], [], False
     for place, given in enumerate(arguments):
         if type(given) is Cells:
             nested = nested or given.nested
             if row.role(place).single:
                 arrays.append(place)
+        if type(node.arguments[place]) is ast.Missing and row.required <= place < len(row.parameters):
+            empty.append(place)
+    if arrays:
+        sure = not evaluator.plain or evaluator.context is MAPPING
 
-    def on(*values: Value) -> Evaluated:
-        given = list(arguments)
-        for place, value in zip(arrays, values, strict=True):
-            given[place] = value
-        result = transfer(row, given, empty, date1904)
-        if added:
-            described = added.call(row.name, given, as_value(result))
-            return Cells.filled(described, result.shape, result.nested) if isinstance(result, Cells) else described
-        return result
+        def on(*values: Value) -> Evaluated:
+            elements = dict(zip(arrays, values, strict=True))
+            return _called(evaluator, row, [elements.get(*pair) for pair in enumerate(arguments)], empty)
 
-    sure = not evaluator.plain or evaluator.context is Context.ARRAY
-    result = evaluator.mapped(on, [arguments[place] for place in arrays], sure) if arrays else on()
+        result = evaluator.mapped(on, [arguments[place] for place in arrays], sure)
+    else:
+        result = _called(evaluator, row, arguments, empty)
     return Cells.filled(as_value(result), ANY_SHAPE, row.array) if nested else result
+
+
+def _called(evaluator: Evaluator, row: Function, arguments: list[Evaluated], empty: list[int]) -> Evaluated:
+    result = transfer(row, arguments, empty, evaluator.store.program.workbook.date1904)
+    if evaluator.added:
+        described = evaluator.added.call(row.name, arguments, as_value(result))
+        return Cells.filled(described, result.shape, result.nested) if isinstance(result, Cells) else described
+    return result
 
 
 def or_errors(result: Evaluated, errors: Value) -> Evaluated:

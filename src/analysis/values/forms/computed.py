@@ -120,7 +120,7 @@ def _index(evaluator: Evaluator, node: ast.Call) -> Operand:
             if area and (area.low < 1 or area.high > len(choices)):
                 results += [_OUT_OF_RANGE, _NEGATIVE]
             for choice in choices:
-                rows, columns = choice.shape
+                rows, columns = choice.shape.sides
                 if alone and rows.fewest == 1 and columns.most > 1:  # one index runs along a single row
                     results.append(pick(choice, interval.ZERO, row))
                 if not alone or len(numbers) > 1 or rows.most > 1 or columns.most == 1:
@@ -155,7 +155,7 @@ def _offset(evaluator: Evaluator, node: ast.Call) -> Operand:
         down, right, height, width = (*numbers, None, None)[:4]
 
         def move(span: Span) -> Operand:
-            hull, shape, _, _ = span
+            hull, shape = span.hull, span.shape
             rows, fails = _moved(hull.top, hull.bottom, shape.rows, down or interval.ZERO, height, MAX_ROW)
             columns, fails_too = _moved(hull.left, hull.right, shape.columns, right or interval.ZERO, width, MAX_COLUMN)
             if rows is None or columns is None:
@@ -193,7 +193,7 @@ def _indirect(evaluator: Evaluator, node: ast.Call) -> Operand:
 
 def _follow(evaluator: Evaluator, text: str, notation: Notation) -> Operand:
     """A model asks for the same few addresses thousands of times, so those that mean one thing are remembered."""
-    key = text, notation, evaluator.cells.sheet
+    key = text, notation, evaluator.sheet
     operand = evaluator.store.addresses.get(key)
     if operand is None:
         operand = _resolve(evaluator, text, notation)
@@ -205,7 +205,7 @@ def _follow(evaluator: Evaluator, text: str, notation: Notation) -> Operand:
 def _is_fixed(evaluator: Evaluator, tree: object) -> bool:
     """Whether a reference means the same cells in every formula of the sheet."""
     if isinstance(tree, ast.Name):
-        tree = evaluator.resolver.name(tree, evaluator.cells.sheet)
+        tree = evaluator.resolver.name(tree, evaluator.sheet)
     if isinstance(tree, ast.Reference):
         return all(end.fixed for end in (*tree.rows, *tree.columns))
     return isinstance(tree, ast.Structured) and tree.table is not None and "#This Row" not in tree.parts
@@ -213,7 +213,7 @@ def _is_fixed(evaluator: Evaluator, tree: object) -> bool:
 
 def _resolve(evaluator: Evaluator, text: str, notation: Notation) -> Operand:
     tree, sure = _address(text, notation)
-    resolver, sheet = evaluator.resolver, evaluator.cells.sheet
+    resolver, sheet = evaluator.resolver, evaluator.sheet
     target: object = tree
     if isinstance(tree, ast.Name):
         target = resolver.name(tree, sheet)
@@ -221,7 +221,7 @@ def _resolve(evaluator: Evaluator, text: str, notation: Notation) -> Operand:
     elif isinstance(tree, ast.Reference):
         target = resolver.reference(tree, sheet)
     elif isinstance(tree, ast.Structured) and tree.table:
-        target = resolver.structured(tree, evaluator.cells)
+        target = evaluator.table(tree)
     if tree is None or target in (Unresolved.NO_NAME, Unresolved.NO_SHEET, Unresolved.NO_PART):
         return _NO_ADDRESS
     guards, evaluator.guards = evaluator.guards, ()

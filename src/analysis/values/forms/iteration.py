@@ -32,7 +32,7 @@ def _callee(evaluator: Evaluator, node: ast.Node, count: int) -> Operand:
         isinstance(node, ast.Name)
         and function(node.name.upper())
         and node.name.casefold() not in evaluator.scope
-        and evaluator.resolver.name(node, evaluator.cells.sheet) is Unresolved.NO_NAME
+        and evaluator.resolver.name(node, evaluator.sheet) is Unresolved.NO_NAME
     ):
         return _calling(node.name.upper(), count)
     return evaluator.ranged(node)
@@ -50,7 +50,7 @@ def _pieces(evaluator: Evaluator, node: ast.Node, piece: Callable[[Shape], Shape
     found: list[Operand] = []
     for option in options(operand):
         if isinstance(option, Span):
-            found.append(Span.within(option.hull, *piece(option.shape)))
+            found.append(Span.within(option.hull, *piece(option.shape).sides))
         else:
             cells = evaluator.gather(option)
             shape = piece(cells.shape)
@@ -87,11 +87,9 @@ def _map(evaluator: Evaluator, node: ast.Call) -> Operand:
 def _by_line(down: bool, evaluator: Evaluator, node: ast.Call) -> Operand:
     if len(node.arguments) < 2:
         return v.failure(k.CALC | k.VALUE, "there is no LAMBDA to call")
-    line, (rows, columns) = _pieces(
-        evaluator, node.arguments[0], lambda s: Shape(ONE, s.columns) if down else Shape(s.rows, ONE)
-    )
+    line, shape = _pieces(evaluator, node.arguments[0], lambda s: Shape(ONE, s.columns) if down else Shape(s.rows, ONE))
     value = _element(evaluator, apply(evaluator, _callee(evaluator, node.arguments[1], 1), [line]))
-    return _collected(evaluator, value, Shape(rows, ONE) if down else Shape(ONE, columns), [line])
+    return _collected(evaluator, value, Shape(shape.rows, ONE) if down else Shape(ONE, shape.columns), [line])
 
 
 form("BYROW")(partial(_by_line, True))

@@ -110,7 +110,7 @@ def _vector_lookup(evaluator: Evaluator, node: ast.Call) -> Operand:
     def extended(option: Operand) -> Operand:
         if not isinstance(option, Span) or option.shape.size.fewest >= length or no_larger(source, rest[0]):
             return option
-        rows, columns = option.shape
+        rows, columns = option.shape.sides
         down, across = rows.most > 1 or columns.fewest == 1, columns.most > 1 or rows.fewest == 1
         longer = [Shape(Size(1, length), columns)] * down + [Shape(rows, Size(1, length))] * across
         return one_of(resized(evaluator, option, shape) for shape in longer)
@@ -165,7 +165,7 @@ _XMATCH = row_of(ast.Call("XMATCH", ()))
 
 def _lines(results: Span | Cells, searched: Shape, fits: bool) -> list[Operand]:
     """Any one row of the results where a column is searched, and any one column where a row is."""
-    rows, columns = results.shape
+    rows, columns = results.shape.sides
     down, across = (
         searched.columns.fewest == 1,
         searched.rows.fewest == 1 and (searched.columns.most > 1 or rows.most > 1),
@@ -177,7 +177,7 @@ def _lines(results: Span | Cells, searched: Shape, fits: bool) -> list[Operand]:
     )
     shapes = [Shape(ONE, columns)] * down + [Shape(rows, ONE)] * across
     if isinstance(results, Span):
-        lines: list[Operand] = [Span.within(results.hull, *shape) for shape in shapes]
+        lines: list[Operand] = [Span.within(results.hull, *shape.sides) for shape in shapes]
     else:
         value = copied(results)
         lines = [

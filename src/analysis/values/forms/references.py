@@ -14,7 +14,7 @@ from ....formula import MAX_COLUMN, MAX_ROW, ast
 from ....workbook.sheet import Entry
 from ..evaluator import Evaluator, form
 from ..operands import Areas, Operand, Span, one_of, options
-from ..reading import Context, anything, as_value
+from ..reading import INTERSECTING, MAPPING, anything, as_value
 
 NOT_A_REFERENCE = v.failure(k.VALUE, "a reference is wanted, and this may not be one")
 _DISJOINT = v.failure(k.NULL, "the ranges may not cross")
@@ -70,7 +70,9 @@ def _intersection(a: Span, b: Span) -> Operand:
         return _DISJOINT
     if a.shape.size.fewest == a.hull.size and b.shape.size.fewest == b.hull.size:
         return Span.exactly(common)
-    rows, columns = (Size(1, min(one.most, other.most)) for one, other in zip(a.shape, b.shape, strict=True))
+    rows, columns = (
+        Size(1, min(one.most, other.most)) for one, other in zip(a.shape.sides, b.shape.sides, strict=True)
+    )
     return one_of([Span.within(common, rows, columns), _DISJOINT])
 
 
@@ -129,11 +131,12 @@ def _position(down: bool, evaluator: Evaluator, node: ast.Call) -> Operand:
     """ROW and COLUMN."""
 
     def numbers(span: Span) -> Operand:
-        hull, shape, _, _ = span if down else span.transposed()
+        span = span if down else span.transposed()
+        hull, shape = span.hull, span.shape
         value = v.number(interval.between(float(hull.top), float(hull.bottom), whole=True))
-        if shape.rows == ONE or evaluator.context is Context.SINGLE:
+        if shape.rows == ONE or evaluator.context is INTERSECTING:
             return value
-        size = shape.rows if evaluator.context is Context.ARRAY else shape.rows.join(ONE)
+        size = shape.rows if evaluator.context is MAPPING else shape.rows.join(ONE)
         return Cells.filled(value, Shape(size, ONE) if down else Shape(ONE, size))
 
     if not node.arguments or isinstance(node.arguments[0], ast.Missing):

@@ -12,7 +12,7 @@ def resized(evaluator: Evaluator, span: Span, shape: Shape) -> Span:
     """The range of some shape that starts where a reference does. The edge of the sheet cuts it short."""
     if span.shape == shape and shape.size.exact:
         return span
-    rows, columns = shape
+    rows, columns = shape.sides
     bottom = span.hull.bottom - span.shape.rows.fewest + rows.most
     right = span.hull.right - span.shape.columns.fewest + columns.most
     hull = span.hull._replace(bottom=min(bottom, MAX_ROW), right=min(right, MAX_COLUMN))

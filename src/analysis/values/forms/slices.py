@@ -42,7 +42,7 @@ def _dropped(size: Size, count: Interval) -> tuple[Size | None, Value]:
 
 def _slice(cut: Cut, evaluator: Evaluator, node: ast.Call) -> Operand:
     given = [None if isinstance(one, ast.Missing) else evaluator.scalar(one) for one in node.arguments[1:]]
-    counts = [one and to_number(as_value(one)) for one in (*given, None)[:2]]
+    counts = [None if one is None else to_number(as_value(one)) for one in (*given, None)[:2]]
     results: list[Operand] = [v.carry(v.NOTHING, *filter(None, counts))]
     many = any(isinstance(one, Cells) for one in given)
     if many or not any(counts) or any(one and one.number and one.number.magnitude >= 2**31 for one in counts):
@@ -50,7 +50,7 @@ def _slice(cut: Cut, evaluator: Evaluator, node: ast.Call) -> Operand:
     for option in options(evaluator.ranged(node.arguments[0], array=True)):
         source = option if isinstance(option, Span) else evaluator.gather(option)
         sizes = []
-        for size, count in zip(source.shape, counts, strict=True):
+        for size, count in zip(source.shape.sides, counts, strict=True):
             left, errors = cut(size, interval.truncated(count.number)) if count and count.number else (size, v.NOTHING)
             sizes.append(left)
             results.append(errors)
@@ -78,7 +78,7 @@ def _trim(evaluator: Evaluator, node: ast.Call) -> Operand:
         results.append(v.failure(k.VALUE, "the way of trimming may not be one of 0 to 3"))
     for option in options(evaluator.ranged(node.arguments[0], array=True)):
         cells = evaluator.gather(option)
-        sizes = (size.join(ONE) for size in cells.shape)
+        sizes = (size.join(ONE) for size in cells.shape.sides)
         results.append(_part(option if isinstance(option, Span) else cells, *sizes))
         if not cells.how_many(~k.BLANK).fewest:
             results.append(v.join(_ALL_BLANK, _EMPTY))

@@ -6,10 +6,12 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from ... import interval
 from ... import kinds as k
 from ... import value as v
-from ...cells import Cells, Part
+from ...cells import Cells
 from ...coercion import to_number
 from ...interval import Interval
 from ...value import Value
@@ -115,7 +117,8 @@ def _sum_of_products(*arrays: Cells) -> Value | None:
         factor = v.join(value.only(k.NUMBER), v.ZERO if value.kinds & k.PROPER & ~k.NUMBER else v.NOTHING).number
         step = v.number(factor and interval.multiply(term, factor))
         result, term = v.carry(result, step), step.number or interval.ZERO
-    return v.join(v.number(interval.total([(term, *arrays[0].shape.size)])), result)
+    size = arrays[0].shape.size
+    return v.join(v.number(interval.total([(term, size.fewest, size.most)])), result)
 
 
 def spread(sample: bool, root: bool, *ranges: Cells) -> Value:
@@ -185,7 +188,7 @@ def _counting_all(name: str, *ranges: Cells) -> Value:
     def counted(value: Value) -> Value:
         return any_of(value, to_number(value.only(k.BOOLEAN)), v.ZERO if value.kinds & k.TEXT else v.NOTHING)
 
-    return FOLDS[name](*(c._replace(parts=[Part(counted(x), *sizes) for x, *sizes in c.parts]) for c in ranges))
+    return FOLDS[name](*(replace(c, parts=[replace(p, value=counted(p.value)) for p in c.parts]) for c in ranges))
 
 
 FOLDS: dict[str, Callable[..., Value]] = {

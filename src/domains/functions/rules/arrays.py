@@ -50,7 +50,7 @@ def _transpose(cells: Cells) -> Value | Cells:
 
 @rule("FILTER")
 def _filter(cells: Cells, keep: Cells, otherwise: Cells | None = None) -> Value | Cells:
-    rows, columns = cells.shape
+    rows, columns = cells.shape.sides
     down = rows.exact and keep.shape == Shape(rows, ONE_LINE)
     across = columns.exact and keep.shape == Shape(ONE_LINE, columns)
     shape = Shape(rows if across and not down else _up_to(rows), columns if down and not across else _up_to(columns))
@@ -65,7 +65,7 @@ def _filter(cells: Cells, keep: Cells, otherwise: Cells | None = None) -> Value 
 
 @rule("UNIQUE", defaults=True)
 def _unique(cells: Cells, by_column: Value = v.FALSE, only_once: Value = v.FALSE) -> Value | Cells:
-    rows, columns = cells.shape
+    rows, columns = cells.shape.sides
     shape = Shape(
         _up_to(rows) if by_column.kinds & k.FALSE else rows, _up_to(columns) if by_column.kinds & k.TRUE else columns
     )
@@ -86,7 +86,7 @@ def _one_among(argument: Cells | None, allowed: range | tuple[int, ...]) -> bool
 def _sort(
     cells: Cells, index: Cells | None = None, order: Cells | None = None, by_column: Value = v.FALSE
 ) -> Value | Cells:
-    sizes = zip(cells.shape, (k.TRUE, k.FALSE), strict=True)
+    sizes = zip(cells.shape.sides, (k.TRUE, k.FALSE), strict=True)
     keys = min(size.fewest for size, way in sizes if by_column.kinds & way)
     valid = _one_among(index, range(1, min(keys, MAX_COLUMN) + 1)) and _one_among(order, (-1, 1))
     return array(copied(cells), cells.shape, risk(not valid, k.VALUE, "the key or the order may not be valid"))
@@ -99,7 +99,7 @@ def _sort_by(cells: Cells, *keys: Cells) -> Value | Cells:
 
 
 def _stack(down: bool, *arrays: Cells) -> Value | Cells:
-    along, across = zip(*(cells.shape[:: 1 if down else -1] for cells in arrays), strict=True)
+    along, across = zip(*(cells.shape.sides[:: 1 if down else -1] for cells in arrays), strict=True)
     length = Size(sum(size.fewest for size in along), sum(size.most for size in along))
     width = Size(max(size.fewest for size in across), max(size.most for size in across))
     ragged = len(arrays) > 1 and any(size.fewest < width.most for size in across)
@@ -132,7 +132,7 @@ rule("TOROW")(partial(_flatten, False))
 
 
 def _choose(down: bool, cells: Cells, *indexes: Cells) -> Value | Cells:
-    along, across = cells.shape[:: 1 if down else -1]
+    along, across = cells.shape.sides[:: 1 if down else -1]
     given = v.join_all(index.value for index in indexes)
     places = to_number(given).number or interval.ZERO
     valid = (
@@ -142,7 +142,8 @@ def _choose(down: bool, cells: Cells, *indexes: Cells) -> Value | Cells:
         and places.magnitude <= along.fewest
     )
     lists = all(1 in (index.shape.rows.most, index.shape.columns.most) for index in indexes)
-    length = Size(*map(sum, zip(*(index.shape.size for index in indexes), strict=True)))
+    sizes = [index.shape.size for index in indexes]
+    length = Size(sum(size.fewest for size in sizes), sum(size.most for size in sizes))
     outside = risk(not (valid and lists), k.VALUE, "an index may be outside the array")
     return array(copied(cells), Shape(*(length, across)[:: 1 if down else -1]), outside)
 
@@ -157,7 +158,7 @@ def _matrix_product(a: Cells, b: Cells) -> Value | Cells | None:
     if left.kinds & k.PROPER != k.NUMBER or right.kinds & k.PROPER != k.NUMBER or not (left.number and right.number):
         return None
     term = v.number(interval.multiply(left.number, right.number))
-    numbers = v.carry(v.number(interval.total([(term.number or interval.ZERO, *inner)])), term)
+    numbers = v.carry(v.number(interval.total([(term.number or interval.ZERO, inner.fewest, inner.most)])), term)
     fits = inner.exact and inner == b.shape.rows
     return array(numbers, Shape(a.shape.rows, b.shape.columns), risk(not fits, k.VALUE, _MISFIT))
 

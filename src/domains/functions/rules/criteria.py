@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from ... import kinds as k
 from ... import value as v
 from ...cells import ANY_SHAPE, SINGLE, Cells, Part
@@ -26,7 +28,7 @@ _NO_SUCH_FOLD = v.failure(k.VALUE, "the function's number may be out of range")
 
 def _of_some(name: str, *ranges: Cells, errors: bool = True) -> Value:
     """A fold of any of the cells. An error among them is the result, unless they are only counted."""
-    some = [cells._replace(parts=[Part(value, 0, most) for value, _, most in cells.parts]) for cells in ranges]
+    some = [replace(cells, parts=[Part(part.value, 0, part.most) for part in cells.parts]) for cells in ranges]
     result = FOLDS[name](*some)
     if not errors or name.startswith("COUNT"):
         return result

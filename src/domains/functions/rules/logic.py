@@ -52,10 +52,10 @@ def _connective(deciding: int, *ranges: Cells) -> Value:
     seen, settled, tested = 0, False, False
     for cells in ranges:
         counted = k.PROPER if may_be_single(cells) else _LOGICAL
-        for value, fewest, _ in cells.parts:
-            truth = to_boolean(value.only(counted)).kinds & (k.BOOLEAN | k.VALUE)
+        for part in cells.parts:
+            truth = to_boolean(part.value.only(counted)).kinds & (k.BOOLEAN | k.VALUE)
             seen |= truth
-            if fewest and not value.kinds & k.PROPER & ~_LOGICAL:
+            if part.fewest and not part.value.kinds & k.PROPER & ~_LOGICAL:
                 tested, settled = True, settled or truth == deciding
     result = Value(deciding if settled else seen & k.BOOLEAN)
     return result if tested and not seen & k.VALUE else v.join(result, _NOTHING_LOGICAL)

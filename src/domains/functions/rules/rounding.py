@@ -50,7 +50,7 @@ def _multiples(way: Way, x: Interval, step: float) -> Interval:
 
     low, high = end(x.low, -1), end(x.high, 1)
     if step % 1:
-        low, high, *_ = interval.about(low, high)
+        low, high = interval.about(low, high).ends
     return interval.finite(interval.between(low + 0.0, high + 0.0, whole=step % 1 == 0, least=step * (1 - NUDGE)))
 
 
@@ -76,7 +76,7 @@ rule("INT")(lambda x: v.number(_multiples(math.floor, x, 1.0)))
 
 @rule("EVEN", "ODD")
 def _to_parity(x: Interval) -> Value:
-    low, high, *_ = _multiples(_away, x, 1.0)
+    low, high = _multiples(_away, x, 1.0).ends
     return v.number(
         interval.finite(interval.between(low - 1 if low < 0 else low, high + 1 if high >= 0 else high, whole=True))
     )
@@ -89,7 +89,7 @@ def _near_multiple(x: Interval, step: Interval) -> Value:
         return v.ZERO
     low, high = x.low - reach, x.high + reach
     low, high = max(low, 0.0) if x.low >= 0 else low, min(high, 0.0) if x.high <= 0 else high
-    low, high, *_ = interval.about(low - NUDGE * reach * (low > 0), high + NUDGE * reach * (high < 0))
+    low, high = interval.about(low - NUDGE * reach * (low > 0), high + NUDGE * reach * (high < 0)).ends
     numbers = interval.between(
         max(low, 0.0) if x.low >= 0 else low, min(high, 0.0) if x.high <= 0 else high, whole=step.whole
     )

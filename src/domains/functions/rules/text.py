@@ -100,7 +100,7 @@ def _concatenate(*texts: Value) -> Value:
 
 
 def _overlong(ranges: tuple[Cells, ...], gap: int = 0) -> Value:
-    length = sum((longest(value) + gap) * most for cells in ranges for value, _, most in cells.parts)
+    length = sum((longest(part.value) + gap) * part.most for cells in ranges for part in cells.parts)
     return risk(length > LONGEST_TEXT, k.VALUE | k.CALC, _TOO_LONG)
 
 
