@@ -90,10 +90,11 @@ def ablate(books):
     """What each piece of evidence is worth: the change in the figures when it alone is taken away."""
     base = count(books)
     for title, question in QUESTIONS.items():
-        for test, weight in list(question.weights.items()):
-            question.weights[test] = 0
+        for test, weight in (question.pros | question.cons).items():
+            side = question.pros if test in question.pros else question.cons
+            side[test] = 0
             counts = count(books)
-            question.weights[test] = weight
+            side[test] = weight
             change = f"F1 {f1(counts) - f1(base):+.1f}, exact headers {counts['exact'] - base['exact']:+d}"
             print(f"  without {title} {test.__name__}: {change}")
 

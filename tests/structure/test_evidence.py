@@ -165,7 +165,7 @@ def reading(workbook):
 
 @pytest.mark.parametrize(
     ("question", "test"),
-    [pytest.param(question, test, id=test.__name__) for question in EXAMPLES for test in question.weights],
+    [pytest.param(question, test, id=test.__name__) for question in EXAMPLES for test in question.pros | question.cons],
 )
 def test_evidence_decides_its_example(question, test, monkeypatch):
     picture, expected = EXAMPLES[question][test.__name__]
@@ -177,7 +177,7 @@ def test_evidence_decides_its_example(question, test, monkeypatch):
     if test.__name__ == "hidden_figures":
         workbook = replace(workbook, sheets=[replace(workbook.sheets[0], hidden_rows=frozenset((1,)))])
     assert reading(workbook) == expected
-    monkeypatch.delitem(question.weights, test)
+    monkeypatch.delitem(question.pros if test in question.pros else question.cons, test)
     assert reading(workbook) != expected
 
 

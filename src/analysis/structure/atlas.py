@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,8 @@ LOOSE_GAP: Final = 1
 
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
+Position = TypeVar("Position", int, Numbers)
+Item = TypeVar("Item", bound=np.generic)
 
 Element = tuple[Any, ...]
 """Type, pattern, and an element of each added domain."""
@@ -66,8 +68,12 @@ class Walk(NamedTuple):
 
     def ends(self, links: Flags) -> Flags:
         """For each cell in the atlas's own order, whether it is linked to the one before or after it."""
-        found = np.empty(len(self.keys), dtype=np.bool_)
-        found[self.order] = either_end(links)
+        return self.restored(either_end(links))
+
+    def restored(self, flags: Flags) -> Flags:
+        """A flag for each cell of the walk, in the atlas's own order."""
+        found = np.empty_like(flags)
+        found[self.order] = flags
         return found
 
 
@@ -89,7 +95,8 @@ class Atlas:
         self.types = cell_types(program.workbook, self.styles, inferred)
         """For each cell, an index into `TYPE_CODES`."""
         self.roles = cell_roles(sheets, self.types, self.patterns != CONSTANT)
-        self.is_word: Flags = self.roles == WORD
+        self.words: dict[Axis, Flags] = {axis: self.roles[walk.order] == WORD for axis, walk in self.walks.items()}
+        """For each cell of each walk, whether it is a word."""
         self.boxes = self.boxed([block.region for block in program.blocks])
         """Those of the formula blocks."""
         self.owners = self.paint(self.boxes)
@@ -139,19 +146,19 @@ class Atlas:
         """For each cell, which of some disjoint boxes it lies in, or -1."""
         keys = self.walks[DOWN].keys
         owners, starts, stops = strips(keys, boxes)
-        filled = starts < stops
-        steps = np.zeros(len(keys) + 1, dtype=np.int32)
-        steps[starts[filled]] = owners[filled] + 1
-        steps[stops[filled]] -= owners[filled] + 1
-        painted: NDArray[np.int32] = steps[:-1].cumsum(dtype=np.int32) - 1
-        return painted
+        filled = (starts < stops).nonzero()[0]
+        order = filled[starts[filled].argsort()]
+        return spread(owners[order].astype(np.int32), starts[order], stops[order], len(keys), -1)
 
     @cached_property
     def codes(self) -> Numbers:
         """Equal for cells that no domain tells apart. `trait` reads one."""
         most = max(len(self.program.blocks), len(self.program.patterns.all)) + 1
         narrow = np.min_scalar_type(-2 * (most + 1) * len(self._added) * len(TYPE_CODES))
-        formulas = np.where(self.spans[self.owners], -1 - self.owners, self.patterns - CONSTANT).astype(narrow)
+        formulas = (self.patterns - CONSTANT).astype(narrow)
+        if self.spans.any():
+            arrays = self.spans[self.owners]
+            formulas[arrays] = -1 - self.owners[arrays]
         placeholders = ((self.roles == PLACEHOLDER) | (self.roles == SPACE)) & (formulas == 0)
         codes: Numbers = ((formulas * len(self._added) + self._marks) * len(TYPE_CODES) + self.types) * 2 + placeholders
         return codes
@@ -181,6 +188,10 @@ def _walks(sheets: Sequence[Sheet]) -> dict[Axis, Walk]:
     return {DOWN: down, ACROSS: Walk.of(order, (pages << ROW_BITS | columns)[order])}
 
 
+def key(sheet: Position, line: Position, position: Position) -> Position:
+    return (sheet << ROW_BITS | line) << ROW_BITS | position
+
+
 def strips(keys: Numbers, boxes: Numbers) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
     """For each column of some upright boxes: which box it is of, and where its cells start and stop among the keys."""
     sheet, top, left, bottom, right = boxes
@@ -188,6 +199,13 @@ def strips(keys: Numbers, boxes: Numbers) -> tuple[NDArray[np.intp], NDArray[np.
     owners = np.arange(len(counts)).repeat(counts)
     lines = (np.arange(len(owners)) + ((sheet << ROW_BITS) + left + counts - counts.cumsum())[owners]) << ROW_BITS
     return owners, keys.searchsorted(lines | top[owners]), keys.searchsorted(lines | bottom[owners], side="right")
+
+
+def spread(values: NDArray[Item], starts: Numbers, stops: Numbers, size: int, rest: int) -> NDArray[Item]:
+    """An array with a value in each of some ascending, disjoint slices, and `rest` everywhere else."""
+    edges, fills = np.zeros(2 * len(values) + 2, dtype=np.intp), np.full(2 * len(values) + 1, rest, values.dtype)
+    edges[1:-1:2], edges[2::2], edges[-1], fills[1::2] = starts, stops, size, values
+    return fills.repeat(edges[1:] - edges[:-1])
 
 
 def either_end(links: Flags) -> Flags:

@@ -22,22 +22,29 @@ ROUNDING = 1e-3
 def with_ends_taken_in(program: Program, table: Table, ranges: list[Range]) -> list[Range]:
     """The ranges of a table, in order. In a series across the sheet, an end is usually a known year and stays apart."""
     axis = table.axis
+    if table.series and axis is not DOWN:
+        return ranges
     constants = {
-        axis.upright(region): at
+        region[1:]: at
         for at, (region, kind, formula, _, _) in enumerate(ranges)
         if formula is None and kind in NUMERIC and region[1:3] == region[3:]
     }
-    if not constants or (table.series and axis is not DOWN):
-        return ranges
     found = dict(enumerate(ranges))
-    for at, one in enumerate(ranges):
-        if one.formula is None or one.array or one.type not in NUMERIC:
+    for at, (region, kind, formula, _, array) in enumerate(ranges) if constants else ():
+        if formula is None or array or kind not in NUMERIC:
             continue
-        sheet, top, left, bottom, right = axis.upright(one.region)
-        for end in Region(sheet, top - 1, left, top - 1, right), Region(sheet, bottom + 1, left, bottom + 1, right):
-            if constants.get(end) in found and _is_out_of_place(program, table, found[at], axis.upright(end)):
-                found[at] = _with(found[at], found.pop(constants[end]))
+        for end in map(constants.get, _ends(region, axis)):
+            if end is not None and end in found and _is_out_of_place(program, table, found[at], found[end].region):
+                found[at] = _with(found[at], found.pop(end))
     return ranges if len(found) == len(ranges) else sorted(found.values(), key=lambda one: one.region)
+
+
+def _ends(region: Region, axis: Axis) -> tuple[tuple[int, int, int, int], ...]:
+    """The edges of what lies just before a region along an axis, and just after it."""
+    _, top, left, bottom, right = region
+    if axis is DOWN:
+        return (top - 1, left, top - 1, right), (bottom + 1, left, bottom + 1, right)
+    return (top, left - 1, bottom, left - 1), (top, right + 1, bottom, right + 1)
 
 
 def _with(formulas: Range, constant: Range) -> Range:

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from enum import Flag, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ...formula import MAX_COLUMN
 from ...lattice import Lattice, solve
-from .atlas import Atlas, Flags, Numbers
+from .atlas import Atlas, Flags, Numbers, key
 from .reads import Reads, upright
 from .shapes import Axis
 from .strands import Strands, clip
@@ -52,8 +53,9 @@ class Rule(NamedTuple):
 def formula_lists(atlas: Atlas, reads: Reads, steps: Steps) -> dict[Axis, Strands]:
     """The lists that formulas vouch for: repeated patterns, and whatever those read."""
     propagating = Steps.PROPAGATE in steps and len(reads.blocks) > 0
-    breaks = {axis: _breaks(atlas, axis) for axis in Axis} if propagating else {}
+    breaks = _breaks(atlas) if propagating else {}
 
+    @lru_cache(maxsize=len(Axis))  # the last state that a rule read is usually the answer
     def strands(axis: Axis, bits: int) -> Strands:
         walk = atlas.walks[axis]
         packed = np.frombuffer(bits.to_bytes(len(walk.touching) // 8 + 1, "little"), dtype=np.uint8)
@@ -68,7 +70,8 @@ def formula_lists(atlas: Atlas, reads: Reads, steps: Steps) -> dict[Axis, Strand
                 yield _propagate(atlas, axis, reads, atlas.boxes)
         elif axis in breaks and breaks[axis].waiting.any():
             waiting, spans = breaks[axis]
-            bridged = waiting & strands(axis, state(axis)).cover(*upright(spans, axis)[:4])
+            sheet, top, line, bottom, _ = upright(spans, axis)
+            bridged = waiting & strands(axis, state(axis)).cover(key(sheet, line, bottom), bottom - top)
             if bridged.any():
                 waiting &= ~bridged  # each is passed on once
                 yield _propagate(atlas, axis, reads.only(bridged[reads.blocks]), spans)
@@ -114,10 +117,14 @@ class Breaks(NamedTuple):
     """For each block that does, the box from that one to its own end."""
 
 
-def _breaks(atlas: Atlas, axis: Axis) -> Breaks:
+def _breaks(atlas: Atlas) -> dict[Axis, Breaks]:
+    patterns = np.array([block.pattern.number if block.pattern else -1 for block in atlas.program.blocks])
+    return {axis: _breaks_along(atlas, axis, patterns) for axis in Axis}
+
+
+def _breaks_along(atlas: Atlas, axis: Axis, patterns: Numbers) -> Breaks:
     spans = upright(atlas.boxes, axis).copy()
-    patterns = [block.pattern.number if block.pattern else -1 for block in atlas.program.blocks]
-    kinds = np.stack([np.array(patterns), spans[0], spans[2], spans[4]])
+    kinds = np.stack([patterns, spans[0], spans[2], spans[4]])
     order = np.lexsort(kinds)
     follows = (kinds[:, order[1:]] == kinds[:, order[:-1]]).all(axis=0) & ~atlas.spans[order[1:]]
     earlier, later = order[:-1][follows], order[1:][follows]

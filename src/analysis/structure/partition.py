@@ -99,7 +99,7 @@ def _runs_across(atlas: Atlas, lists: Lists, loose: Flags) -> Flags:
         return walk.ends(walk.touching & (codes[1:] == codes[:-1]) & chosen[1:] & chosen[:-1])
 
     down, across = lists.vouched[DOWN].members, lists.vouched[ACROSS].members
-    return np.where(down == across, repeated(ACROSS) & ~repeated(DOWN) & ~atlas.is_word, across)
+    return np.where(down == across, repeated(ACROSS) & ~repeated(DOWN) & ~atlas.words[DOWN], across)
 
 
 def _lines(
@@ -147,20 +147,18 @@ def _lines(
 
 def _bundles(lines: Iterable[Line], uniform: Sequence[bool]) -> list[list[Any]]:
     """Equal stretches of neighbouring lines as one: the zone, the stretch, and the first and last line."""
-    growing: dict[tuple[int, Stretch], list[Any]] = {}
+    growing: dict[int, list[Any]] = {}  # by where the stretch starts
     found, mixed = [], TYPES.top
     for zone, line, cut in lines:
         for stretch in cut:
-            kind, pattern, _, _, _ = stretch[2]
-            bundle = [zone, stretch, line, line]
-            if pattern or kind is mixed or (uniform[zone] and kind in NUMERIC):
-                earlier = growing.setdefault((zone, stretch), bundle)
-                if earlier[3] == line - 1:
-                    earlier[3] = line
-                    continue
-                if earlier is not bundle:
-                    growing[zone, stretch] = bundle
-            found.append(bundle)
+            start, _, trait, _ = stretch
+            earlier = growing.get(start)
+            if earlier and earlier[3] == line - 1 and earlier[1] == stretch and earlier[0] == zone:
+                earlier[3] = line
+                continue
+            found.append(bundle := [zone, stretch, line, line])
+            if trait.pattern or trait.type is mixed or (uniform[zone] and trait.type in NUMERIC):
+                growing[start] = bundle
     return found
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from .atlas import Atlas, Flags, Numbers
 from .shapes import DOWN, Axis
 
 _TRANSPOSED = [0, 2, 1, 4, 3]
+_BY_CORNER = [0, 2, 1, 3]  # from top, bottom, left, right
+_LIMITS = np.array([[MAX_ROW], [MAX_COLUMN]] * 2)
 
 
 def upright(boxes: Numbers, axis: Axis) -> Numbers:
@@ -30,15 +33,14 @@ class Reads(NamedTuple):
 
     @classmethod
     def of(cls, atlas: Atlas) -> Reads:
-        fields: list[int] = []
-        numbers, precedents = atlas.numbers, atlas.program.precedents
-        for at, block in enumerate(atlas.program.blocks):
-            for sheet, (top, bottom), (left, right), _ in precedents(block).reads:
-                fields += (numbers[sheet], at, *top, *left, *bottom, *right)
-        table = np.array(fields, dtype=np.int64).reshape(-1, 10).T
-        moving = table[1::2] == 0
-        moving[0] = False
-        return cls(table[1], table[::2], moving)
+        precedents = atlas.program.precedents
+        own = [precedents(block).reads for block in atlas.program.blocks]
+        reads = list(chain.from_iterable(own))
+        ends = chain.from_iterable([read.rows + read.columns for read in reads])
+        table = np.fromiter(chain.from_iterable(ends), np.int64, 8 * len(reads)).reshape(-1, 4, 2).T[:, _BY_CORNER]
+        sheets = np.array([[atlas.numbers[read.sheet] for read in reads]], dtype=np.int64)
+        moving = np.concatenate([np.zeros_like(sheets, dtype=np.bool_), table[1] == 0])
+        return cls(np.arange(len(own)).repeat(list(map(len, own))), np.concatenate([sheets, table[0]]), moving)
 
     def only(self, chosen: Flags | NDArray[np.intp]) -> Reads:
         return Reads(self.blocks[chosen], self.ends[:, chosen], self.moving[:, chosen])
@@ -47,8 +49,7 @@ class Reads(NamedTuple):
         """The box that each reads from a box of formula cells, as far as it lies on the sheet."""
         ends, moving = self.ends[1:].reshape(2, 2, -1), self.moving[1:].reshape(2, 2, -1)
         low, high = (ends + moving * origins[1:3]).min(axis=0), (ends + moving * origins[3:]).max(axis=0)
-        edges = np.concatenate([low, high]).clip(1, [[MAX_ROW], [MAX_COLUMN]] * 2)
-        return np.concatenate([self.ends[:1], edges])
+        return np.concatenate([self.ends[:1], np.minimum(np.maximum(np.concatenate([low, high]), 1), _LIMITS)])
 
     def extends(self, axis: Axis) -> Flags:
         """Whether each is written as a range along an axis."""

@@ -6,11 +6,12 @@ their own they are the lists that no formula touches. All of it is done on whole
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from ...formula import MAX_COLUMN
-from ...workbook.sheet import ROW_BITS
-from .atlas import Atlas, Flags, Numbers, Walk, either_end, strips
+from .atlas import Atlas, Flags, Numbers, Walk, either_end, spread, strips
 from .shapes import Axis
 
 STRAYS_IN_A_ROW = 2
@@ -23,27 +24,30 @@ class Strands:
     """Lists along one axis. Two that touch are one."""
 
     def __init__(self, walk: Walk, links: Flags) -> None:
-        members = either_end(links)
-        self.links: Flags = links | (walk.touching & members[1:] & members[:-1])
+        self._walk, self._members = walk, either_end(links)
+        self.links: Flags = links | (walk.touching & self._members[1:] & self._members[:-1])
         """For each cell of the walk and the next, whether one list holds both."""
-        self.members = walk.ends(links)
-        """For each cell of the atlas, whether it is in a list."""
-        edges = np.diff(self.links, prepend=False, append=False).nonzero()[0]
+        bounded = np.concatenate(([False], self.links, [False]))
+        edges = (bounded[1:] != bounded[:-1]).nonzero()[0]
         self._firsts = np.append(walk.keys[edges[::2]], _BEYOND)
         self._lasts = walk.keys[edges[1::2]]
 
-    def cover(self, sheet: Numbers | int, top: Numbers | int, line: Numbers, bottom: Numbers | int) -> Flags:
-        """For each line, whether one list runs all the way from `top` to `bottom`."""
-        base = (sheet << ROW_BITS | line) << ROW_BITS
-        found: Flags = self._firsts[self._lasts.searchsorted(base | bottom)] <= base | top
+    @cached_property
+    def members(self) -> Flags:
+        """For each cell of the atlas, whether it is in a list."""
+        return self._walk.restored(self._members)
+
+    def cover(self, ends: Numbers, steps: Numbers | int) -> Flags:
+        """For each key, whether one list runs all the way to it from so many steps before."""
+        found: Flags = self._firsts[self._lasts.searchsorted(ends)] <= ends - steps
         return found
 
 
 def expand(atlas: Atlas) -> Flags:
     """The cells that lie in a list by type alone, along either axis."""
     listed = np.zeros(len(atlas.roles), dtype=np.bool_)
-    for walk in atlas.walks.values():
-        words = atlas.is_word[walk.order]
+    for axis, walk in atlas.walks.items():
+        words = atlas.words[axis]
         listed |= walk.ends(walk.near & (words[1:] == words[:-1]))
     return listed
 
@@ -58,14 +62,15 @@ def clip(atlas: Atlas, axis: Axis, images: Numbers) -> Flags:
     def read_together(chosen: Flags) -> Flags:
         """For each cell and the next, whether one of the chosen images holds both."""
         chosen = chosen & (first + 1 < stop)
-        opened = np.bincount(first[chosen], minlength=len(walk.keys))
-        opened -= np.bincount(stop[chosen] - 1, minlength=len(walk.keys))
-        return opened.cumsum(out=opened)[:-1] > 0
+        # Starts and ends sorted apart make other intervals, but the same union.
+        starts, ends = np.sort(first[chosen]), np.sort(stop[chosen] - 1)
+        starts[1:] = np.maximum(starts[1:], ends[:-1])
+        return spread(np.ones(len(starts), dtype=np.bool_), starts, ends, len(walk.touching), False)
 
     joined = read_together(~whole)
     if whole.any():
         joined |= read_together(whole) & walk.near
-    return joined & ~_changes_for_good(atlas.is_word[walk.order], walk.touching)
+    return joined & ~_changes_for_good(atlas.words[axis], walk.touching)
 
 
 def _changes_for_good(words: Flags, touching: Flags) -> Flags:

@@ -10,7 +10,8 @@ import numpy as np
 
 from ...formula import Region
 from ...formula.index import RegionIndex
-from .atlas import Atlas, Flags
+from ...workbook.sheet import ROW_BITS
+from .atlas import Atlas, Flags, key
 from .lists import Steps, formula_lists
 from .reads import Reads, upright
 from .shapes import ACROSS, DOWN, Axis
@@ -46,7 +47,9 @@ class Lists:
     def crosses(self, axis: Axis, region: Region) -> bool:
         """Whether a list that formulas vouch for runs from one end of the region to the other."""
         sheet, top, left, bottom, right = axis.upright(region)
-        return bool(self.vouched[axis].cover(self._numbers[sheet], top, np.arange(left, right + 1), bottom).any())
+        number = self._numbers[sheet]
+        ends = np.arange(key(number, left, bottom), key(number, right, bottom) + 1, 1 << ROW_BITS)
+        return True in self.vouched[axis].cover(ends, bottom - top).tolist()
 
     def totals(self, sheet: str, row: int, columns: int, top: int, bottom: int) -> bool:
         """Whether a formula in some of these columns of a row folds its own column between two rows."""

@@ -17,26 +17,26 @@ class Question(Generic[Case]):
     """The answer is yes where the weights of the evidence that holds add up to more than zero."""
 
     def __init__(self) -> None:
-        self.weights: dict[Callable[[Case], object], int] = {}
+        self.pros: dict[Callable[[Case], object], int] = {}
+        self.cons: dict[Callable[[Case], object], int] = {}
 
     def evidence(self, weight: int) -> Callable[[Callable[[Case], object]], Callable[[Case], object]]:
         """Register a test that speaks for yes, or with a negative weight for no."""
 
         def register(test: Callable[[Case], object]) -> Callable[[Case], object]:
-            self.weights[test] = weight
+            (self.pros if weight > 0 else self.cons)[test] = abs(weight)
             return test
 
         return register
 
     def __call__(self, case: Case) -> bool:
         """Most cases have nothing for them, and most others nothing against, so no test is run that cannot matter."""
-        weights = self.weights.items()
         votes = against = 0
-        for test, weight in weights:
-            if weight > 0 and test(case):
+        for test in self.pros:
+            if test(case):
                 if not votes:
-                    against = sum([-weight for test, weight in weights if weight < 0 and test(case)])
-                votes += weight
+                    against = sum([self.cons[con] for con in self.cons if con(case)])
+                votes += self.pros[test]
                 if votes > against:
                     return True
         return False

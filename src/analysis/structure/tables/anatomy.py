@@ -68,12 +68,15 @@ def _header_bottom(page: Page, patch: Patch) -> int:
 
 def _sample(patch: Patch) -> Patch:
     """Rows from below the first that show what the columns hold."""
-    sample = Patch(band for band in patch.bands[1 : TALLEST_HEADER + SAMPLE] if not band.is_caption)
-    records = Patch(dropwhile(lambda band: band.is_heading, sample.bands))
-    if 2 * records.records > records.rows:
-        return Patch(band for band in records.bands if not band.is_heading)
+    bands = [band for band in patch.bands[1 : TALLEST_HEADER + SAMPLE] if not band.is_caption]
+    records = list(dropwhile(lambda band: band.is_heading, bands))
+    if sum([band.height if band.figures else -band.height for band in records]) > 0:
+        return Patch([band for band in records if not band.is_heading])
+    if not bands:
+        return Patch(patch.bands[1:SAMPLE] or patch.bands)
+    sample = Patch(bands)
     sample.figures = 0  # a table of text, in which a row of words is no sign of a header
-    return sample if sample.bands else Patch(patch.bands[1:SAMPLE] or patch.bands)
+    return sample
 
 
 def _label_columns(body: Sequence[Band], left: int) -> int:

@@ -71,8 +71,8 @@ def _side_by_side(page: Page, bands: list[Band]) -> list[list[Band]]:
     edges = _stripes(bands)
     if len(edges) < 2:
         return [bands]
-    dealt = zip(edges, deal(bands, [left for left, _ in edges]), strict=True)
-    parts = [(left, right, Patch(part)) for (left, right), part in dealt if part]
+    dealt = deal(bands, [left for left, _ in edges])
+    parts = [(left, right, Patch(part)) for (left, right), part in zip(edges, dealt, strict=True) if part]
     lefts, table = [edges[0][0]], Side(parts[0][2])
     for (_, end, _), (start, _, part) in pairwise(parts):
         if parts_tables(Gutter(page, table, part, start - end - 1)):
@@ -80,7 +80,7 @@ def _side_by_side(page: Page, bands: list[Band]) -> list[list[Band]]:
             table = Side(part)
         else:
             table.widen(part)
-    return deal(bands, lefts) if len(lefts) > 1 else [bands]
+    return [bands] if len(lefts) == 1 else dealt if len(lefts) == len(edges) else deal(bands, lefts)
 
 
 def _folded(page: Page, patch: Patch) -> list[list[Band]]:
@@ -110,7 +110,7 @@ def _stacked(page: Page, bands: list[Band], least_gap: int) -> Iterator[tuple[li
                 parting = _parting(bands, stop, at)
                 yield bands[start:parting], above
                 above, start = Patch(), parting
-        above.add(row)
+        above.extend((row,))
         stop, gap = at + 1, 0
     if above.bands:
         yield bands[start:], above

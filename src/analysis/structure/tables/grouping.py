@@ -28,7 +28,7 @@ def group(atlas: Atlas, lists: Lists) -> list[Table]:
     declared = [_disjoint(tables) for tables in declared]
     inside = atlas.paint(atlas.boxed([table.region for tables in declared for table in tables])) >= 0
     bands = find_bands(atlas, lists.listed, ~inside)
-    own = find_bands(atlas, lists.listed, inside)
+    own = find_bands(atlas, lists.listed, inside) if any(declared) else [[] for _ in declared]
     sheets = zip(atlas.grids, bands, declared, own, strict=True)
     return [table for grid, free, named, held in sheets for table in _tables(Page(grid, lists), free, named, held)]
 

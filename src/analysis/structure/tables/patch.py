@@ -48,20 +48,20 @@ class Patch:
         """How many rows hold something."""
         self.records = 0
         """How many rows hold figures."""
-        for band in bands:
-            self.add(band)
+        self.extend(bands)
 
-    def add(self, band: Band) -> None:
-        self.bands.append(band)
-        self.cells |= band.cells
-        self.cover |= band.cover
-        self.words |= band.words
-        self.periods |= band.periods
-        self.rows += band.height
-        if band.figures:
-            self.figures |= band.figures
-            self.labels |= band.words
-            self.records += band.height
+    def extend(self, bands: Iterable[Band]) -> None:
+        for band in bands:
+            self.bands.append(band)
+            self.cells |= band.cells
+            self.cover |= band.cover
+            self.words |= band.words
+            self.periods |= band.periods
+            self.rows += band.height
+            if band.figures:
+                self.figures |= band.figures
+                self.labels |= band.words
+                self.records += band.height
 
     @property
     def top(self) -> int:
