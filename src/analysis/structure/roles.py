@@ -42,11 +42,13 @@ _SUPPRESSED = ("x", "X", "s", "c")  # what statistical offices print for a figur
 
 def text_role(text: str) -> int:
     text = text.strip()
+    if len(text) > len("null") and text[:4].isalpha():
+        return WORD
     if text in _SUPPRESSED:
         return PLACEHOLDER
     if not text or _RULE.fullmatch(text):
         return SPACE
-    if len(text) > LONGEST_FIGURE or (len(text) > len("null") and text[:4].isalpha()):
+    if len(text) > LONGEST_FIGURE:
         return WORD
     text = text.lower()
     if _PERIOD.fullmatch(text):

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from itertools import chain
 
 from ...analysis.model import Model
-from ...analysis.program import Block
+from ...analysis.program import Block, Program
 from ...formula import Region
 from ...workbook.sheet import CONSTANT
 from ..display import quoted, show_region, show_sheet
@@ -42,8 +42,9 @@ class _Reading:
                 if top != bottom:
                     self.tall.add(image)
             for found in computed(block):
+                cells = found.cells.size
                 for image in found.regions:
-                    readers[image] += found.cells.size
+                    readers[image] += cells
                     sources.append(image.sheet)
                     if image.top != image.bottom:
                         self.tall.add(image)
@@ -97,7 +98,7 @@ class Flow:
         program = self._model.program
         read = set(chain.from_iterable(map(program.blocks_in, self._reading.readers)))
         unread = [block for block in program.blocks if block not in read and block.region.sheet in self._pages]
-        ranked = sorted(unread, key=partial(_weight, self._model), reverse=True)
+        ranked = sorted(unread, key=partial(_weight, program), reverse=True)
         return self._listed("outputs, which no formula names", [block.region for block in ranked])
 
     def _is_input(self, cell: Region) -> bool:
@@ -125,7 +126,10 @@ class Flow:
         return opening + show_region(region) + (f" {quoted(label, LABEL_LENGTH)}" if label else "") + value
 
 
-def _weight(model: Model, block: Block) -> tuple[int, int]:
-    images = [image for _, image in model.program.images(block)]
-    calculated = [image for image in images if model.program.blocks_in(image)]
-    return len({image.sheet for image in calculated}), sum(image.size for image in calculated)
+def _weight(program: Program, block: Block) -> tuple[int, int]:
+    sheets, cells = set(), 0
+    for _, image in program.images(block):
+        if program.blocks_in(image):
+            sheets.add(image.sheet)
+            cells += image.size
+    return len(sheets), cells

@@ -34,7 +34,7 @@ class Row:
 
     @property
     def is_text(self) -> bool:
-        return not self.entries and all(self.page.sheet.kinds.item(index) == TEXT for index in self.cells)
+        return not self.entries and {TEXT}.issuperset(map(self.page.sheet.kinds.item, self.cells))
 
     @property
     def region(self) -> Region:

@@ -13,7 +13,7 @@ from ..display import CUT, one_line
 from .bands import Band, find_bands
 from .budget import Detail, Part, Piece, Section
 from .contents import MOST_CATEGORIES
-from .entries import detail_of, with_stray_formulas
+from .entries import departures, detail_of, with_stray_formulas
 from .headings import HEADER_LENGTH, MOST_LABELS, Headings
 from .page import Page
 from .rows import find_rows
@@ -97,8 +97,9 @@ class TableText:
             outside.append(labels)
             if not names:
                 yield Piece(Detail.LABELS, partial(_indented, headings.labels, labels))
-        yield Section(Detail.EXCEPTIONS, partial(self._formulas_in, outside))
-        yield Section(Detail.HEADERS if names else Detail.EXCEPTIONS, partial(self._lines, data, names))
+        best = detail_of(stray for found in table.ranges if found.exceptions for stray in departures(found))
+        yield Section(best, partial(self._formulas_in, outside))
+        yield Section(Detail.HEADERS if names else best, partial(self._lines, data, names))
         if data.bottom < body.bottom:
             yield Section(Detail.EXCEPTIONS, partial(self._closing, body._replace(top=data.bottom + 1)))
 
