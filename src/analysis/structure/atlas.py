@@ -7,6 +7,7 @@ A line is a column or row with the number of its sheet above it, and a key is a 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import Any, Final, NamedTuple, TypeVar
@@ -38,7 +39,8 @@ Element = tuple[Any, ...]
 """Type, pattern, and an element of each added domain."""
 
 
-class Trait(NamedTuple):
+@dataclass(slots=True)
+class Trait:
     """All that the domains see of a cell."""
 
     type: Type

@@ -36,9 +36,10 @@ def stretches(atlas: Atlas, runs: Sequence[Run]) -> list[Stretch]:
     found: list[Stretch] = []
     at, count = 0, len(runs)
     while at < count:
-        anchor = _anchor(runs, at) if runs[at][2].placeholder else at
-        stop = _reach(atlas, runs, anchor)
-        found.append((*runs[at], ()) if stop == at + 1 else _describe(atlas, runs[at:stop], runs[anchor][2]))
+        start, end, trait = runs[at]
+        anchor = _anchor(runs, at) if trait.placeholder else at
+        stop = _reach(atlas, runs, anchor) if at + 1 < count else count
+        found.append((start, end, trait, ()) if stop == at + 1 else _describe(atlas, runs[at:stop], runs[anchor][2]))
         at = stop
     return list(_with_hopeless_joined(found)) if len(found) >= HOPELESS else found
 
@@ -108,11 +109,11 @@ def _describe(atlas: Atlas, runs: Sequence[Run], anchor: Trait) -> Stretch:
 def _prevailing_type(counts: dict[Type, int], cells: int) -> Type:
     """One formula can give several types. The rare ones are exceptions while the share allows."""
     whole = join_all(TYPES, counts)
-    if whole is not Type.MIXED:
+    if whole is not TYPES.top:
         return whole
-    commonest = max(counts, key=lambda kind: counts[kind] * (kind is not Type.UNKNOWN))
-    alike = [other for other in counts if TYPES.join(commonest, other) is not Type.MIXED]
-    return join_all(TYPES, alike) if cells - sum(counts[kind] for kind in alike) <= STRAY_SHARE * cells else whole
+    commonest = max([kind for kind in counts if kind is not TYPES.bottom], key=counts.__getitem__)
+    alike = [other for other in counts if TYPES.join(commonest, other) is not TYPES.top]
+    return join_all(TYPES, alike) if cells - sum([counts[kind] for kind in alike]) <= STRAY_SHARE * cells else whole
 
 
 def _with_hopeless_joined(found: list[Stretch]) -> Iterator[Stretch]:

@@ -163,11 +163,11 @@ def _bundles(lines: Iterable[Line], uniform: Sequence[bool]) -> list[list[Any]]:
 
 
 def _range(sheet: str, axis: Axis, stretch: Stretch, first: int, last: int) -> Range:
-    start, end, (kind, pattern, array, _, _), misfits = stretch
+    start, end, trait, misfits = stretch
     down = axis is DOWN
     region = Region(sheet, start, first, end, last) if down else Region(sheet, first, start, last, end)
     strays = []
     for start, end, odd in misfits:
         place = Region(sheet, start, first, end, last) if down else Region(sheet, first, start, last, end)
         strays.append(Stray(place, odd.type, odd.pattern, odd.array, odd.placeholder) if odd else Stray(place, None))
-    return Range(region, kind, pattern, tuple(strays), array)
+    return Range(region, trait.type, trait.pattern, tuple(strays), trait.array)

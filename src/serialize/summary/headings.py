@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from itertools import groupby
 
 from ...analysis.structure import Axis
 from ...formula import Region
@@ -34,8 +35,8 @@ class Headings:
         cells = self._page.cells(header)
         if repeated := self._repeated(header, cells, Axis.ACROSS):
             return repeated
-        rows = self._page.sheet.rows[cells]
-        lines = [self._across(cells[rows == row].tolist()) for row in range(header.top, header.bottom + 1)]
+        row_of = self._page.sheet.rows.item
+        lines = [self._across(list(row)) for _, row in groupby(sorted(cells.tolist(), key=row_of), row_of)]
         return list(filter(None, lines))
 
     def row(self, row: Region, start: Region | None = None) -> str:

@@ -58,6 +58,8 @@ def own_labels(gutter: Gutter) -> object:
 def same_first_header(gutter: Gutter) -> object:
     """The fullest heading of the right side starts with the name that the left side starts with."""
     left, right, text = gutter.left, gutter.right, gutter.page.grid.text
+    if right.words.bit_count() < 2:
+        return False
     head = max(right.bands[:HEAD], key=lambda band: 0 if band.figures else band.words.bit_count())
     name = head.words.bit_count() > 1 and not head.figures and text(head.top, leftmost(right.cells))
     return name and name == text(head.top, leftmost(left.cells))

@@ -62,16 +62,17 @@ def set_apart(margin: Margin) -> object:
 @is_title.evidence(SIGN)
 def unit_in_brackets(margin: Margin) -> object:
     row = margin.row
-    last = margin.page.grid.text(row.top, rightmost(row.cells))
-    return row.cells.bit_count() <= 2 and not row.figures and _BRACKETED.fullmatch(last)
+    short = row.cells.bit_count() <= 2 and not row.figures
+    return short and _BRACKETED.fullmatch(margin.page.grid.text(row.top, rightmost(row.cells)))
 
 
 @is_title.evidence(SIGN)
 def prose(margin: Margin) -> object:
     """One of its one or two cells is a sentence, and is no header over some of the columns."""
     row, core, text = margin.row, margin.core, margin.page.grid.text
-    over_names = not margin.at_left and not margin.gap and margin.inner.cells.bit_count() > 2
-    if not row.cells.bit_count() <= 2 < core.cells.bit_count() or over_names:
+    if not row.cells.bit_count() <= 2 < core.cells.bit_count():
+        return False
+    if not margin.at_left and not margin.gap and margin.inner.cells.bit_count() > 2:
         return False
     sentence = len(margin.page.text(row)) > SENTENCE
     return sentence or ((margin.gap or margin.inner.is_caption) and len(text(row.top, rightmost(row.cells))) > SENTENCE)
@@ -118,7 +119,7 @@ def banner_over_header(margin: Margin) -> object:
 def before_the_header(margin: Margin) -> object:
     """A few cells begin at the left, and only after a gap or more titles come names for twice as many columns."""
     row, core = margin.row, margin.core
-    if row.is_caption or not core.records or not margin.at_left:
+    if row.is_caption or not core.records or 2 * row.cells.bit_count() > core.cells.bit_count() or not margin.at_left:
         return False
     titled = margin.inner.is_caption and " " in margin.page.text(margin.inner)  # one word may be part of a name
     parted, bottom, named = bool(margin.gap or titled), row.bottom, 0
@@ -210,9 +211,8 @@ def words_under_figures(margin: Margin) -> object:
 def footnote_mark(margin: Margin) -> object:
     """A mark such as `(1)`, `*` or `Source:`, and then only text."""
     row = margin.row
-    first = margin.page.grid.text(row.top, leftmost(row.cells))
     short = row.cells.bit_count() <= 2 and row.words >> rightmost(row.cells)
-    return short and margin.core.figures and _FOOTNOTE.match(first)
+    return short and margin.core.figures and _FOOTNOTE.match(margin.page.grid.text(row.top, leftmost(row.cells)))
 
 
 @is_note.evidence(-SIGN)

@@ -41,7 +41,9 @@ class Seam:
     def names(self) -> int:
         """The columns named by the row and by the headings right under it."""
         named = 0
-        for band in takewhile(lambda band: band.is_heading, (self.row, *self.below)):
+        for band in (self.row, *self.below):
+            if not band.is_heading:
+                break
             named |= band.words | band.periods | band.cover & ~band.cells
         return named
 
@@ -68,9 +70,8 @@ def wide_gap(seam: Seam) -> object:
 @starts_table.evidence(SIGN)
 def other_columns(seam: Seam) -> object:
     """After a gap, the values stand in columns that the table did not use."""
-    values = seam.row.figures or seam.row.cells
-    used = span(leftmost(seam.above.cover), rightmost(seam.above.cover))
-    return seam.gap and not values & used
+    values, used = seam.row.figures or seam.row.cells, seam.above.cover
+    return seam.gap and not values & span(leftmost(used), rightmost(used))
 
 
 @starts_table.evidence(SIGN)
@@ -106,7 +107,7 @@ def header_repeats(seam: Seam) -> object:
     if not (row.is_heading and first.is_heading and row.words.bit_count() > 1 and row.height == 1 < seam.above.rows):
         return False
     ends = (leftmost(row.words),) if seam.gap and row.bold else (leftmost(row.words), rightmost(row.words))
-    return all(text(row.top, column) == text(first.top, column) for column in ends) and seam.above.records
+    return seam.above.records and all(text(row.top, column) == text(first.top, column) for column in ends)
 
 
 @starts_table.evidence(SIGN)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, islice
+from itertools import dropwhile
 
 from ....formula import Region
 from ..evidence.headers import Heading, is_header
@@ -56,14 +56,26 @@ def dissect(page: Page, piece: Piece, region: Region, header_rows: int | None = 
 
 def _header_bottom(page: Page, patch: Patch) -> int:
     """The last row of the header, or the row above the table where it has none. The last row is never in it."""
-    rows = (band.rows(top, top) for band in patch.bands for top in range(band.top, band.bottom + 1))
-    first_rows = list(islice(rows, TALLEST_HEADER + 1))
+    first_rows = _first_rows(patch.bands, TALLEST_HEADER + 1)
     body, above = _sample(patch), None
     for at, row in enumerate(first_rows, 1):
         if row.top == patch.bottom or not is_header(Heading(page, row, above, first_rows[at:], body)):
             return above.top if above else patch.top - 1
         above = row
     return patch.top  # names without end are a table of text
+
+
+def _first_rows(bands: Sequence[Band], count: int) -> list[Band]:
+    """As a band each."""
+    rows: list[Band] = []
+    for band in bands:
+        if band.height == 1:
+            rows.append(band)
+        else:
+            rows += [band.rows(top, top) for top in range(band.top, band.bottom + 1)[: count - len(rows)]]
+        if len(rows) == count:
+            break
+    return rows
 
 
 def _sample(patch: Patch) -> Patch:

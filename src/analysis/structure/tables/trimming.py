@@ -36,8 +36,10 @@ def trim(page: Page, bands: list[Band], core: Patch) -> Piece:
     """`core` holds those of the bands that are no captions."""
 
     def margin(outer: int, inner: int) -> Margin:
-        gap = page.gap(bands[min(outer, inner)], bands[max(outer, inner)])
-        return Margin(page, bands[outer], bands[inner], gap, core)
+        row, neighbour = bands[outer], bands[inner]
+        return Margin(
+            page, row, neighbour, page.gap(row, neighbour) if outer < inner else page.gap(neighbour, row), core
+        )
 
     first, last = 0, len(bands) - 1
     while last > first and is_note(margin(last, last - 1)):
