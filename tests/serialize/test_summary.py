@@ -137,6 +137,11 @@ def test_one_table_can_be_asked_for():
         analysis.summary(table="S!A99")
 
 
+def test_a_table_that_is_asked_for_has_each_title_once():
+    text = analyze(book({"S": cross_tab(words(9))})).summary(table="S!A5")
+    assert text.count("Harvest by farm") == text.count("Tonnes") == 1
+
+
 @pytest.mark.parametrize("count", [estimate_tokens, len, lambda text: len(text.split()) ** 2 // 50])
 def test_a_budget_is_never_exceeded_and_what_is_left_out_is_named(count):
     analysis = analyze(EXAMPLES / "budget.xlsx")

@@ -60,7 +60,7 @@ class SheetText:
     def tables_in(self, region: Region) -> Chapter:
         parts = self._opening("")
         for table in self._structure.tables_in(region):
-            titles = [found for title in table.titles for found in self._structure.ranges_in(title)]
+            titles = list(dict.fromkeys(found for title in table.titles for found in self._structure.ranges_in(title)))
             parts.append(Section(Detail.TABLES, partial(self._between, titles, False, True)))
             parts += TableText(self._page, table, self._headings).parts()
         return parts
