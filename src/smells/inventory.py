@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from ..analysis.program import Block
 from ..analysis.program.precedents import variable_name
@@ -40,9 +41,11 @@ class Inventory:
     @property
     def variables(self) -> set[str]:
         """What its LETs and LAMBDAs declare, as `variable_name` spells them."""
-        declaring = [call for call in self.calls if call.name in ("LET", "LAMBDA")]
-        nodes = [node for call in declaring for node in call.arguments[: -1 : 2 if call.name == "LET" else 1]]
-        return set(filter(None, map(variable_name, nodes)))
+        declared: list[ast.Node] = []
+        for call in self.calls:
+            if call.name in ("LET", "LAMBDA"):
+                declared += call.arguments[: -1 : 2 if call.name == "LET" else 1]
+        return set(filter(None, map(variable_name, declared))) if declared else set()
 
     def _visit(self, node: ast.Node, parent: ast.Node | None) -> int:
         # Tests of type, commonest first: this is the linter's inner loop, and `match` takes twice as long.
@@ -102,21 +105,20 @@ class Inventories(dict[Pattern, Inventory]):
     """The inventory of any pattern, and the scope's blocks by what they hold. Ask `scope.shared(Inventories)`."""
 
     def __init__(self, scope: Scope) -> None:
-        self.blocks: dict[Pattern, list[Block]] = {}
+        self.blocks: defaultdict[Pattern, list[Block]] = defaultdict(list)
         """The scope's blocks by pattern."""
         for block in scope.blocks:
             if block.pattern:
-                self.blocks.setdefault(block.pattern, []).append(block)
-        on_sheets: dict[tuple[Pattern, str], list[Block]] = {}
-        for pattern, blocks in self.blocks.items():
-            for block in blocks:
-                on_sheets.setdefault((pattern, block.region.sheet), []).append(block)
-        self.copies = [(pattern, blocks) for (pattern, _), blocks in on_sheets.items()]
+                self.blocks[block.pattern].append(block)
+        self.copies: list[tuple[Pattern, list[Block], Inventory]] = []
         """The same, sheet by sheet. What is wrong with a formula itself is said once for each of these."""
         self.calls: defaultdict[str, list[tuple[Pattern, ast.Call]]] = defaultdict(list)
         """Their calls by function."""
-        for pattern in self.blocks:
-            for call in self[pattern].calls:
+        for pattern, blocks in self.blocks.items():
+            parts = self[pattern] = Inventory(pattern.tree)
+            for alike in _by_sheet(blocks) if len(blocks) > 1 else (blocks,):
+                self.copies.append((pattern, alike, parts))
+            for call in parts.calls:
                 self.calls[call.name].append((pattern, call))
 
     def __missing__(self, pattern: Pattern) -> Inventory:
@@ -127,6 +129,13 @@ class Inventories(dict[Pattern, Inventory]):
         """Each call of these functions, with each block of the scope that makes it."""
         calls = (found for name in functions for found in self.calls.get(name, ()))
         return [(block, call) for pattern, call in calls for block in self.blocks[pattern]]
+
+
+def _by_sheet(blocks: list[Block]) -> Iterable[list[Block]]:
+    found: dict[str, list[Block]] = {}
+    for block in blocks:
+        found.setdefault(block.region.sheet, []).append(block)
+    return found.values()
 
 
 def whole(scope: Scope) -> Scope:

@@ -14,6 +14,8 @@ from .rule import Rule, Violation
 from .scope import Scope
 from .settings import Settings
 
+_FAILING = frozenset(severity for severity in Severity if severity.fails)
+
 
 def lint(model: Model, settings: Settings | None = None, *, within: Iterable[Region] | None = None) -> list[Finding]:
     """The findings by sheet, row, column and rule. With `within`, only those that meet these regions."""
@@ -34,26 +36,29 @@ def _violations(scope: Scope, rules: list[Rule]) -> Iterator[tuple[Rule, list[Vi
         once: dict[Region, Violation] = {}
         for violation in rule.check(scope):
             once.setdefault(violation.region, violation)
-        kept = [found for found in once.values() if scope.regions is None or scope.meets(found.region)]
+        kept = [*once.values()] if scope.regions is None else [v for v in once.values() if scope.meets(v.region)]
         if rule.general:
             kept = [found for found in kept if found.region not in explained[rule.category]]
-        failing = {severity for severity in (*Severity, None) if (severity or rule.severity).fails}
-        explained[rule.category].update([found.region for found in kept if found.severity in failing])
+        usual = rule.severity
+        explained[rule.category].update([found.region for found in kept if (found.severity or usual) in _FAILING])
         yield rule, kept
 
 
 def _findings(scope: Scope, settings: Settings, rule: Rule, violations: list[Violation]) -> Iterator[Finding]:
     name, category, usual = rule.name, Category(rule.category), rule.severity
-    summary = rule.summary().removesuffix(".") if violations else ""
     chosen = Severity(settings.severity[name]) if name in settings.severity else None
     for region, says, fix, severity, metric, risk, quotes in violations:
         if scope.withholds(region) or (quotes and any(map(scope.withholds, quotes))):
-            says, fix = f": {summary[0].lower()}{summary[1:]} (details are on a hidden sheet)", None
+            message, fix = partial(_withheld, scope, region, rule), None
         else:
-            says = f" {says}"
-        message = partial(_message, scope, region, says)
+            message = partial(_message, scope, region, says)
         yield Finding(name, category, chosen or severity or usual, region, message, fix, metric, risk)
 
 
 def _message(scope: Scope, region: Region, says: str) -> str:
-    return scope.name(region) + says
+    return f"{scope.name(region)} {says}"
+
+
+def _withheld(scope: Scope, region: Region, rule: Rule) -> str:
+    summary = rule.summary().removesuffix(".")
+    return f"{scope.name(region)}: {summary[0].lower()}{summary[1:]} (details are on a hidden sheet)"

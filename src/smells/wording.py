@@ -38,7 +38,7 @@ def value_text(value: Scalar | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     """Such as "1 row" and "49,999 rows"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def seen_from(region: Region, home: Region) -> str:

@@ -26,6 +26,7 @@ from ...analysis.program import Block, Program
 from ...formula import Region, ast, to_a1
 from ..evidence.likeness import Likeness, compare
 from ..finding import Category
+from ..inventory import Inventories
 from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import formula_text
@@ -38,10 +39,7 @@ class AdjustedFormula(Rule):
     category = Category.CONSISTENCY
 
     def check(self, scope: Scope) -> Iterator[Violation]:
-        for block in scope.blocks:
-            rest = _without_number(block.pattern.tree) if block.pattern and block.pattern.tree else None
-            if rest is None or block.region.size > MOST_CELLS:
-                continue
+        for block, rest in _adjusted(scope):
             _, top, left, _, _ = block.region
             if isinstance(rest, ast.Call) and rest.name == "SUM" and scope.model.program.precedents(block).reads:
                 what = "a total"
@@ -51,6 +49,12 @@ class AdjustedFormula(Rule):
                 continue
             says = f"is {formula_text(block.formula(top, left))}, {what} adjusted by hand"
             yield Violation(block.region, says, to_a1(rest, top, left))
+
+
+def _adjusted(scope: Scope) -> Iterator[tuple[Block, ast.Node]]:
+    for pattern, blocks, parts in scope.shared(Inventories).copies:
+        if parts.numbers and pattern.tree and (rest := _without_number(pattern.tree)):
+            yield from ((block, rest) for block in blocks if block.region.size <= MOST_CELLS)
 
 
 def _without_number(tree: ast.Node) -> ast.Node | None:

@@ -21,12 +21,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
+from operator import itemgetter
 
 from ...analysis.program import Anchoring, Block, Program, Read
 from ...domains.pattern import Pattern
 from ...formula import Region
 from ..evidence.sums import only_adds, remainder
 from ..finding import Category
+from ..inventory import Inventories
 from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import seen_from
@@ -42,10 +45,10 @@ class DoubleCounting(Rule):
 
     def check(self, scope: Scope) -> Iterator[Violation]:
         program, adds = scope.model.program, cache(only_adds)
-        for block in scope.blocks:
-            if block.pattern is None or block.spans or not adds(block.pattern):
-                continue
-            if twice := list(_subtotals(program, block, adds)):
+        copies = scope.shared(Inventories).copies
+        sums = [blocks for pattern, blocks, parts in copies if parts.references and adds(pattern)]
+        for block in chain.from_iterable(sums):
+            if not block.spans and (twice := list(_subtotals(program, block, adds))):
                 home, (subtotal, parts) = block.region, twice[0]
                 named = [seen_from(part, home) for part in sorted(parts)[:MOST_NAMED]]
                 named += ["..."] * (len(parts) > MOST_NAMED)
@@ -84,7 +87,7 @@ def _subtotals(
 
 def _starts_among(own: list[tuple[Read, Region]], others: list[tuple[Read, Region]]) -> bool:
     """A quick test, on whole blocks, which the sums that run across a total's list do not pass."""
-    return not own or any(own[0][1].overlaps(image) for _, image in others)
+    return not own or any(map(own[0][1].overlaps, map(itemgetter(1), others)))
 
 
 def _skips(block: Block) -> bool:

@@ -33,13 +33,14 @@ from ...analysis.model import Model
 from ...analysis.program import Block, Read
 from ...analysis.program.reads import OWN
 from ...analysis.structure import Axis
-from ...analysis.structure.shapes import DOWN
+from ...analysis.structure.shapes import ACROSS, DOWN
 from ...formula import Region, ast
 from ...formula.ast import Coordinate
 from ...workbook.sheet import NUMBER, TEXT, UNCALCULATED
 from ..evidence.breaks import reads_at, reads_own_line
 from ..evidence.spans import LOOKUPS, Span, read_of, spans, with_nodes
 from ..finding import Category
+from ..inventory import Inventories, Inventory
 from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import seen_from
@@ -57,13 +58,14 @@ class DriftingAnchor(Rule):
     def check(self, scope: Scope) -> Iterator[Violation]:
         drifting: dict[Block, list[tuple[ast.Node, Read, Axis]]] = {}
         for span in scope.shared(spans):
-            for axis in _axes(span.block, 2):
-                if isinstance(span.node, ast.Reference) and _range_drifts(scope.model, span, axis):
+            for axis in _axes(span.block, 2) if type(span.node) is ast.Reference else ():
+                if _range_drifts(scope.model, span, axis):
                     drifting.setdefault(span.block, []).append((span.node, span.read, axis))
-        for block in scope.blocks:
-            for axis in _axes(block, LEAST_CELLS):
-                for node, read in _drifting_reads(scope.model, block, axis):
-                    drifting.setdefault(block, []).append((node, read, axis))
+        for _, blocks, parts in scope.shared(Inventories).copies:
+            for block in blocks if parts.references else ():
+                for axis in _axes(block, LEAST_CELLS):
+                    for node, read in _drifting_reads(scope.model, block, parts, axis):
+                        drifting.setdefault(block, []).append((node, read, axis))
         for block, found in drifting.items():
             home, (_, read, axis) = block.region, found[0]
             start, end = (seen_from(read.over(cell), home) for cell in (home.first, _last(block, axis)))
@@ -94,29 +96,27 @@ def _slides(read: Read, axis: Axis) -> bool:
     return not (first.fixed or last.fixed)
 
 
-def _kind(model: Model, cell: Region) -> int | None:
-    sheet = model.workbook[cell.sheet]
-    index = sheet.find(cell.top, cell.left)
-    return None if index is None else NUMBER if sheet.kinds.item(index) == UNCALCULATED else sheet.kinds.item(index)
+def _kind(model: Model, cell: Region, axis: Axis = DOWN, steps: int = 0) -> int | None:
+    """Of a region's first cell, or of the cell some steps along an axis from it."""
+    name, row, column, _, _ = cell
+    sheet = model.workbook[name]
+    index = sheet.find(row + steps, column) if axis is DOWN else sheet.find(row, column + steps)
+    return None if index is None else NUMBER if (kind := sheet.kinds.item(index)) == UNCALCULATED else kind
 
 
 def _range_drifts(model: Model, span: Span, axis: Axis) -> bool:
-    if not _slides(span.read, axis):
+    given, searched = span.region, span.call.name in LOOKUPS
+    length = given.height if axis is DOWN else given.width
+    if length < (2 if searched else LEAST_CELLS) or not _slides(span.read, axis):
         return False
-    given, searched = axis.upright(span.region), span.call.name in LOOKUPS
-    if given.height < (2 if searched else LEAST_CELLS):
+    if _kind(model, given) is None or (second := _kind(model, given, axis, 1)) is None:
         return False
-    before, first, second, beyond = (
-        axis.upright(Region.cell(given.sheet, place, given.left))
-        for place in (given.top - 1, given.top, given.top + 1, given.bottom + 1)
-    )
-    if _kind(model, first) is None or _kind(model, second) is None:
+    if not searched and _kind(model, given, axis, -1) == second != TEXT:
         return False
-    home = span.block.region.first
+    home, (down, right) = span.block.region.first, _STEP[axis]
+    before, beyond = given.first.shifted(-down, -right), given.first.shifted(down * length, right * length)
     if any(read.over(home) == before for read in model.program.precedents(span.block).reads):
         return False  # a search of the rest of the list, after the formula's own item
-    if not searched and _kind(model, before) == _kind(model, second) != TEXT:
-        return False
     if _kind(model, beyond) is None:
         return True
     return not searched and bool(model.program.blocks_in(beyond)) and _is_total(model, beyond, axis, span)
@@ -128,32 +128,32 @@ def _is_total(model: Model, cell: Region, axis: Axis, span: Span) -> bool:
     return block is not span.block and covers and reads_own_line(model, cell, axis)
 
 
-def _drifting_reads(model: Model, block: Block, axis: Axis) -> Iterator[tuple[ast.Node, Read]]:
-    tree, reads = block.pattern.tree if block.pattern else None, model.program.precedents(block).reads
-    if tree is None or len(reads) < 2:
+def _drifting_reads(model: Model, block: Block, parts: Inventory, axis: Axis) -> Iterator[tuple[ast.Node, Read]]:
+    reads = model.program.precedents(block).reads
+    if len(reads) < 2:
         return  # only its other references show that one is out of step
     down = axis is DOWN
     own = block.region.top if down else block.region.left
-    ends = [read.rows if down else read.columns for read in reads]
-    for read, ((start, start_fixed), (end, end_fixed)) in zip(reads, ends, strict=True):
+    for read in reads:
+        (start, start_fixed), (end, end_fixed) = read.rows if down else read.columns
         if start_fixed or end_fixed or (start == end == 0 and not (down and read.columns[1].number > 0)):
             continue
         across = read.columns if down else read.rows
         if start < end:
-            drifts = ((start + own, True), (end + own, True)) in ends
+            drifts = any(_ends(other, axis) == ((start + own, True), (end + own, True)) for other in reads)
         elif across[0] != across[1]:
             drifts = down and any(_heads(read, start + own, other) for other in reads)
         elif across == OWN and read.sheet == block.region.sheet and abs(start) < LEAST_CELLS:
             continue  # a recurrence
         else:
-            drifts = _cell_drifts(model, block, tree, read, axis)
+            drifts = _cell_drifts(model, block, parts, read, axis)
         if drifts:
-            references = (node for node in ast.walk(tree) if isinstance(node, ast.Reference))
-            yield from ((node, read) for node in references if _means(model, block, node, read))
+            yield from ((node, read) for node in parts.references if _means(model, block, node, read))
 
 
 def _means(model: Model, block: Block, node: ast.Node, read: Read) -> bool:
-    return read_of(model.program, node, block.region.sheet) == read._replace(certain=True)
+    meant = read_of(model.program, node, block.region.sheet)
+    return meant is not None and meant[:3] == read[:3]
 
 
 def _heads(read: Read, row: int, table: Read) -> bool:
@@ -163,24 +163,26 @@ def _heads(read: Read, row: int, table: Read) -> bool:
     return anchored and top == row + 1 and (table.sheet, table.columns) == (read.sheet, read.columns)
 
 
-def _cell_drifts(model: Model, block: Block, tree: ast.Node, read: Read, axis: Axis) -> bool:
+def _cell_drifts(model: Model, block: Block, parts: Inventory, read: Read, axis: Axis) -> bool:
     """Whether a cell that the first formula reads is a parameter or a heading, and not the first of a list."""
     first = block.region.first
-    start = read.over(first)
     level = _ends(read, axis)[0].number == 0
-    if level and (start.left <= first.left or _kind(model, start.shifted(0, -1)) not in (TEXT, None)):
+    start = read.over(first)
+    if level and (start.left <= first.left or _kind(model, start, ACROSS, -1) not in (TEXT, None)):
         return False  # the first of a sparse list beside the formulas
-    kind, last = _kind(model, start), _last(block, axis)
-    if kind == NUMBER and not level and _is_share(model, block, tree, read, axis):
+    if (kind := _kind(model, start)) is None:
+        return False
+    if kind == NUMBER and not level and _is_share(model, block, parts, read, axis):
         return True
-    if kind is None or kind == _kind(model, start.shifted(*_STEP[axis])) == _kind(model, read.over(last)):
+    last = _last(block, axis)
+    if kind == _kind(model, start, axis, 1) == _kind(model, read.over(last)):
         return False
     line = first.hull(last)
     swept = read.over(line)
     others = [other for other in model.program.precedents(block).reads if other != read and _slides(other, axis)]
     if swept.overlaps(block.region) or (kind == TEXT and any(swept.overlaps(other.over(line)) for other in others)):
         return False  # a recurrence, or a comparison with the row above
-    factor = kind == NUMBER and any(_means(model, block, node, read) for node in _factors(tree))
+    factor = kind == NUMBER and any(_means(model, block, node, read) for node in _factors(parts))
     if not factor and (level or start.sheet != first.sheet):
         return False  # a sparse list, or a link to a list that is shorter than the room left for it
     if not any(_kind(model, other.over(last)) is not None for other in others):
@@ -191,27 +193,26 @@ def _cell_drifts(model: Model, block: Block, tree: ast.Node, read: Read, axis: A
     return bool(2 * alike <= swept.size if factor else alike == 1)
 
 
-def _is_share(model: Model, block: Block, tree: ast.Node, read: Read, axis: Axis) -> bool:
+def _is_share(model: Model, block: Block, parts: Inventory, read: Read, axis: Axis) -> bool:
     """Whether the first formula divides by the total of the list that the block's formulas run along."""
-    first = block.region.first
-    if not model.program.blocks_in(start := read.over(first)):
-        return False
-    for node in ast.walk(tree):
-        if type(node) is ast.Operation and node.operators[0] == "/" and _means(model, block, node.operands[1], read):
+    for node in parts.operations:
+        if node.operators[0] == "/" and _means(model, block, node.operands[1], read):
+            first = block.region.first
             items = read_of(model.program, node.operands[0], first.sheet)
             if items and _slides(items, axis):
-                listed = items.over(first.hull(_last(block, axis)))
-                return any(image.contains(listed) for _, image in reads_at(model, start))
+                start, listed = read.over(first), items.over(first.hull(_last(block, axis)))
+                totals = reads_at(model, start) if model.program.blocks_in(start) else ()
+                return any(image.contains(listed) for _, image in totals)
     return False
 
 
-def _factors(tree: ast.Node) -> Iterator[ast.Node]:
+def _factors(parts: Inventory) -> Iterator[ast.Node]:
     """The references in products and quotients, as in `A1*B1` and `A1*(1+B1)`."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Operation) and node.operators[0] in ("*", "/", "^"):
+    for node in parts.operations:
+        if node.operators[0] in ("*", "/", "^"):
             for operand in map(ast.ungrouped, node.operands):
-                parts = operand.operands if isinstance(operand, ast.Operation) else ()
-                yield from parts if any(isinstance(part, ast.Number) for part in parts) else (operand,)
+                terms = operand.operands if isinstance(operand, ast.Operation) else ()
+                yield from terms if any(isinstance(term, ast.Number) for term in terms) else (operand,)
 
 
 def _anchored(node: ast.Node, axis: Axis, home: Region) -> ast.Node:

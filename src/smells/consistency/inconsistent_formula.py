@@ -33,10 +33,9 @@ from collections.abc import Iterator
 from functools import reduce
 
 from ...analysis.model import Model
-from ...analysis.program import Read
+from ...analysis.program import Block, Read
 from ...analysis.program.reads import OWN
 from ...analysis.structure.shapes import ACROSS, DOWN
-from ...domains.pattern import Pattern
 from ...formula import Region
 from ...workbook.sheet import TEXT
 from ..evidence.breaks import Break, breaks, has_inputs, is_seed, reads_at
@@ -44,7 +43,7 @@ from ..evidence.likeness import Likeness, compare, is_link
 from ..evidence.lines import Survey
 from ..evidence.sums import only_adds, remainder
 from ..finding import Category, Severity
-from ..inventory import Inventories
+from ..inventory import Inventories, Inventory
 from ..rule import Rule, Violation
 from ..scope import Scope
 from ..wording import formula_text
@@ -66,51 +65,57 @@ class InconsistentFormula(Rule):
 
     def check(self, scope: Scope) -> Iterator[Violation]:
         formulas = [found for found in scope.shared(breaks) if found.label >= 0]
+        survey, inventories = scope.shared(Survey), scope.shared(Inventories)
         for found in sorted(formulas, key=lambda found: -found.before - found.after):
-            if severity := self._judge(scope, found):
+            if severity := self._judge(scope.model, survey, inventories, found):
                 _, top, left, _, _ = found.region
                 own = formula_text(scope.model.formula_at(found.region))
                 same = ", which calculates the same" if severity is Severity.INFO else ""
                 yield Violation(found.region, f"is {own}; {found.others()}{same}", found.usual.a1(top, left), severity)
 
-    def _judge(self, scope: Scope, found: Break) -> Severity | None:
-        model, least = scope.model, self.end_support * found.length
+    def _judge(self, model: Model, survey: Survey, inventories: Inventories, found: Break) -> Severity | None:
+        least, enclosed = self.end_support * found.length, found.enclosed
         strong = found.before + found.after >= least
-        inside = strong and found.enclosed
+        inside = strong and enclosed
         if (found.support < least and found.rivals > 1) or (found.first_line < found.last_line and not inside):
             return None
         pattern = model.program.patterns.all[found.label]
         own, usual = pattern.tree, found.usual.tree
         if own is None or usual is None or (is_link(found.usual) and not _is_steady_link(found, strong)):
             return None
-        if _is_subtotal(scope.shared(Survey).reads(found.sheet, pattern), found):
+        block = survey.example(found.sheet, pattern)
+        if _is_subtotal(model.program.precedents(block).reads, found):
             alone = inside and found.first_line == found.last_line  # several side by side are a row of subtotals
-            return Severity.WARNING if alone and _is_item(model, found) and only_adds(pattern) else None
-        if not found.enclosed and (_is_remote(scope.shared(Inventories), pattern, found.usual) or is_seed(found)):
+            return Severity.WARNING if alone and only_adds(pattern) and _is_item(model, found) else None
+        if not enclosed and (is_seed(found) or _is_remote(inventories[pattern], inventories[found.usual])):
             return None
         edge = found.edge
-        block = model.program.blocks_in(edge)[0]
-        crossing = found.axis.upright(block.region).width > 1  # it is part of a block that lies the other way
+        if not block.region.contains(edge):
+            block = model.program.blocks_in(edge)[0]
+        _, top, left, bottom, right = block.region
+        crossing = left < right if found.axis is DOWN else top < bottom  # it is part of a block that lies the other way
         if block.spans or (crossing and not inside):
             return None
         match compare(own, usual, model.workbook[edge.sheet], edge):
             case Likeness.SAME:
-                return Severity.WARNING if _differs_in_blanks(model, found) else Severity.INFO
+                return Severity.WARNING if _differs_in_blanks(model, found, block) else Severity.INFO
             case Likeness.SLIP:
-                odd = not _takes_in_more(model, found)
+                odd = not _takes_in_more(model, found, block)
             case Likeness.OTHER_LITERAL:
                 odd = inside and found.rivals == 1
             case Likeness.OTHER_CELLS | Likeness.UNLIKE:
                 odd = not crossing and (
-                    (inside and found.rivals <= MOST_RIVALS) or (found.axis is ACROSS and _same_inputs(model, found))
+                    (inside and found.rivals <= MOST_RIVALS)
+                    or (found.axis is ACROSS and _same_inputs(model, found, block))
                 )
             case Likeness.OTHER_SHEET:
                 odd = False
         return Severity.WARNING if odd and has_inputs(model, found) else None
 
 
-def _is_remote(inventories: Inventories, own: Pattern, usual: Pattern) -> bool:
-    return len(inventories[own].functions ^ inventories[usual].functions) > MOST_FUNCTIONS_CHANGED
+def _is_remote(own: Inventory, usual: Inventory) -> bool:
+    many = len(own.calls) + len(usual.calls) > MOST_FUNCTIONS_CHANGED
+    return many and len(own.functions ^ usual.functions) > MOST_FUNCTIONS_CHANGED
 
 
 def _is_steady_link(found: Break, strong: bool) -> bool:
@@ -138,23 +143,25 @@ def _is_item(model: Model, found: Break) -> bool:
         first, last = read.rows if found.axis is DOWN else read.columns
         if not (first.fixed and last.fixed):
             name, _, _, bottom, right = image = read.over(edge)
-            typed = not model.program.blocks_in(image) and type(model.workbook[name].value_at(bottom, right)) is float
+            typed = type(model.workbook[name].value_at(bottom, right)) is float and not model.program.blocks_in(image)
             if not typed:
                 break
     return typed
 
 
-def _same_inputs(model: Model, found: Break) -> bool:
+def _same_inputs(model: Model, found: Break, block: Block) -> bool:
     """Whether both formulas would read one stretch of cells, and do different things with it."""
-    edge = found.edge
-    ours, theirs = [image for _, image in reads_at(model, edge)], [read.over(edge) for read in found.reads]
-    return bool(ours and theirs) and reduce(Region.hull, ours) == reduce(Region.hull, theirs)
+    reads, edge = model.program.precedents(block).reads, found.edge
+    if not (reads and found.reads and reads[0].sheet == found.reads[0].sheet):
+        return False
+    ours, theirs = [read.over(edge) for read in reads], [read.over(edge) for read in found.reads]
+    return reduce(Region.hull, ours) == reduce(Region.hull, theirs)
 
 
-def _differs_in_blanks(model: Model, found: Break) -> bool:
+def _differs_in_blanks(model: Model, found: Break, block: Block) -> bool:
     """Whether it names a blank cell that the usual formula does not, or omits one that is filled in next door."""
     edge, neighbour = found.edge, found.neighbour
-    ours, theirs = [image for _, image in reads_at(model, edge)], [read.over(edge) for read in found.reads]
+    ours, theirs = [image for _, image in model.program.images(block, edge)], [read.over(edge) for read in found.reads]
     if any(cell.size == 1 and not any(image.contains(cell) for image in theirs) for cell in ours):
         return True
     for read, image in zip(found.reads, theirs, strict=True) if found.enclosed else ():
@@ -166,12 +173,11 @@ def _differs_in_blanks(model: Model, found: Break) -> bool:
     return False
 
 
-def _takes_in_more(model: Model, found: Break) -> bool:
+def _takes_in_more(model: Model, found: Break, block: Block) -> bool:
     """Whether it is a total that reaches one more item, which the lists of its neighbours lack or hold as 0."""
-    ours, theirs = reads_at(model, found.edge), reads_at(model, found.neighbour)
-    if len(ours) != 1 or len(theirs) != 1:
+    if len(ours := model.program.precedents(block).reads) != 1 or len(theirs := reads_at(model, found.neighbour)) != 1:
         return False
-    longer, usual = (reads[0][0].over(found.neighbour) for reads in (ours, theirs))
+    longer, usual = ours[0].over(found.neighbour), theirs[0][1]
     if not longer.contains(usual) or longer.contains(found.neighbour) or usual.size == 1:
         return False
     sheet = model.workbook[longer.sheet]

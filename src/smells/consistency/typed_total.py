@@ -37,7 +37,7 @@ from ...formula import MAX_ROW, Region
 from ...workbook.sheet import NUMBER, TEXT, Sheet
 from ..evidence.agreement import agreeing_digits
 from ..evidence.breaks import reads_own_line
-from ..evidence.cells import Cells, Indices, Mask, distinct_texts
+from ..evidence.cells import LINE_MASK, Cells, Indices, Mask
 from ..evidence.headings import says_total
 from ..evidence.lines import TYPED, Lines, Survey
 from ..evidence.sums import only_adds
@@ -61,7 +61,7 @@ class TypedTotal(Rule):
         wanted = typed if scope.regions is None else typed & survey.cells.covered(scope.regions)
         for sheet in survey.sheets:
             own = survey.cells.of_sheet(sheet.name)
-            if not (wanted[own].any() and len(labels := _total_labels(sheet))):
+            if not (wanted[own].any() and len(labels := _total_labels(survey.cells, sheet))):
                 continue
             free = typed[own]
             for axis in Axis:
@@ -82,9 +82,9 @@ def _has_live_total(scope: Scope, sheet: Sheet, axis: Axis, typed: Region) -> bo
     return any(b.pattern and only_adds(b.pattern) and reads_own_line(scope.model, b.region.first, axis) for b in blocks)
 
 
-def _total_labels(sheet: Sheet) -> Indices:
+def _total_labels(every: Cells, sheet: Sheet) -> Indices:
     """The cells whose text calls something a total."""
-    totals = [number for number in distinct_texts(sheet) if says_total(sheet.strings[number][:LONGEST_TEXT])]
+    totals = [number for number, text in every.texts(sheet).items() if says_total(text[:LONGEST_TEXT])]
     cells: Indices = (sheet.kinds == TEXT).nonzero()[0]
     return cells[np.isin(sheet.numbers[cells].astype(np.intp), totals)] if totals else cells[:0]
 
@@ -95,16 +95,17 @@ def _totals(survey: Survey, sheet: Sheet, axis: Axis, labels: Indices, free: Mas
     labelled = np.zeros(places.max() + 1, dtype=np.bool_)
     labelled[places[labels]] = True
     candidates = free & labelled[places]
-    cells = survey.on_lines(sheet, axis, [(line, line) for line in set(numbers[candidates].tolist())])
-    if not len(cells):
+    if not (spans := [(line, line) for line in set(numbers[candidates].tolist())]):
         return
-    lines = survey.lines(axis, cells)
+    lines = survey.lines(axis, {sheet: spans})
+    if not len(lines.cells):
+        return
     own = lines.cells - survey.cells.of_sheet(sheet.name).start
     at, starts = _sums(survey.cells, lines, candidates[own])
     if not len(at):
         return
     lists = np.zeros(len(sheet), dtype=np.int64)
-    lists[own[at]] = lines.places[starts].astype(np.int64) * MAX_ROW + lines.places[at - 1]
+    lists[own[at]] = (lines.keys[starts] & LINE_MASK) * MAX_ROW + (lines.keys[at - 1] & LINE_MASK)
     for region, ends in rectangles(sheet, lists, lists > 0):
         (first, last), line = divmod(ends, MAX_ROW), axis.upright(region).left
         yield region, axis.upright(Region(sheet.name, first, line, last, line))
@@ -114,8 +115,8 @@ def _sums(cells: Cells, lines: Lines, candidates: Mask) -> tuple[Indices, Indice
     """The positions that hold the sum of a list just before them, and where each list starts."""
     numeric = cells.kinds[lines.cells] == NUMBER
     values = np.where(numeric, cells.numbers[lines.cells], 0.0)
-    joined = np.concatenate(([False], lines.linked[:-1] & numeric[:-1]))
-    touching = joined & (np.diff(lines.places, prepend=0) == 1)
+    joined = np.concatenate(([False], lines.linked() & numeric[:-1]))
+    touching = joined & (np.diff(lines.keys, prepend=0) == 1)
     at, positions = (joined & candidates).nonzero()[0], np.arange(len(values))
     of_list, of_group = (np.maximum.accumulate(positions * ~rest)[at - 1] for rest in (joined, touching))
     # The first number may be a heading, such as a year. Of two starts that fit, the later in this order stands.

@@ -19,7 +19,7 @@ from ...workbook.sheet import NUMBER, ROW_BITS, UNCALCULATED
 from ..scope import Scope
 from ..wording import formula_text
 from .cells import LINE_MASK, Keys
-from .lines import TYPED, Lines, Survey
+from .lines import TYPED, Runs, Survey
 
 LEAST_SUPPORT = 2
 """Cells of the usual formula for each cell that departs from it. With fewer, neither is the usual one."""
@@ -57,7 +57,9 @@ class Break(NamedTuple):
 
     @property
     def region(self) -> Region:
-        return self.axis.upright(Region(self.sheet, self.start, self.first_line, self.end, self.last_line))
+        if self.axis is DOWN:
+            return Region(self.sheet, self.start, self.first_line, self.end, self.last_line)
+        return Region(self.sheet, self.first_line, self.start, self.last_line, self.end)
 
     @property
     def neighbour(self) -> Region:
@@ -85,22 +87,24 @@ class Break(NamedTuple):
     def others(self) -> str:
         """Such as "the other 49,999 rows are =D2*E2", with the formula as it reads in the neighbour."""
         lines = "rows" if self.axis is DOWN else "columns"
-        formula = formula_text(self.usual.a1(self.neighbour.top, self.neighbour.left))
-        return f"the other {self.support:,} {lines} are {formula} (as in {self.neighbour.a1})"
+        neighbour = self.neighbour
+        formula = formula_text(self.usual.a1(neighbour.top, neighbour.left))
+        return f"the other {self.support:,} {lines} are {formula} (as in {neighbour.a1})"
 
 
 def breaks(scope: Scope) -> list[Break]:
     program, survey, found = scope.model.program, scope.shared(Survey), []
-    for lines in survey.filled_lines:
-        for tab, number, fields in _breaks(lines):
+    for filled in survey.filled:
+        for tab, number, fields in _breaks(filled):
             name, usual = survey.cells.sheets[tab].name, program.patterns.all[number]
-            found.append(Break._make((name, lines.axis, usual, survey.reads(name, usual), *fields)))
+            reads = program.precedents(survey.example(name, usual)).reads
+            found.append(Break._make((name, filled.axis, usual, reads, *fields)))
     return found if scope.regions is None else [each for each in found if scope.meets(each.region)]
 
 
-def _breaks(lines: Lines) -> Iterable[tuple[int, int, list[int]]]:
+def _breaks(filled: Runs) -> Iterable[tuple[int, int, list[int]]]:
     """For each, its tab, the number of its usual pattern, and its fields from `label` on."""
-    table = _outnumbered(lines)
+    table = _outnumbered(filled)
     if not table.size:
         return []
     table = table[:, np.lexsort(table[:2])]
@@ -117,16 +121,15 @@ def _breaks(lines: Lines) -> Iterable[tuple[int, int, list[int]]]:
     return zip(tab[kept].tolist(), number[kept].tolist(), np.array(fields).T[kept].tolist(), strict=True)
 
 
-def _outnumbered(lines: Lines) -> Keys:
+def _outnumbered(filled: Runs) -> Keys:
     """A column for each run that the formula next to it outnumbers."""
-    firsts, lasts = lines.runs
-    labels, counts, on = lines.labels[firsts], lasts - firsts + 1, lines.lines[firsts]
-    formulas = (labels >= 0).nonzero()[0]
+    _, _, _, counts, heads, tails, labels, linked = filled
+    formulas, on = (labels >= 0).nonzero()[0], heads >> ROW_BITS
     # Subtotals and headings cut a filled formula into short runs, which still vouch for each other.
     on_line = np.zeros_like(counts)
     on_line[formulas] = _alike(on[formulas] * (labels.max() + 1) + labels[formulas], counts[formulas])
-    repeated, linked = on_line >= LEAST_SUPPORT, lines.linked[lasts]
-    at = (np.roll(repeated & linked, 1) | (np.roll(repeated, -1) & linked)).nonzero()[0]
+    repeated = on_line >= LEAST_SUPPORT
+    at = (np.append(False, (repeated & linked)[:-1]) | (np.append(repeated[1:], False) & linked)).nonzero()[0]
     back, ahead = at - 1, (at + 1) % len(labels)
     before, after = counts[back] * (labels[back] >= 0) * linked[back], counts[ahead] * (labels[ahead] >= 0) * linked[at]
     between = (labels[at] == TYPED) & (counts[at] == 1) & (before > 0) & (after > 0)
@@ -137,8 +140,7 @@ def _outnumbered(lines: Lines) -> Keys:
         typed = (labels == TYPED).nonzero()[0]
         own[between] = _alike(on[typed], counts[typed])[typed.searchsorted(at[between])]
     support = np.where((own > 0) & (on_line[usual] >= WIDE_SUPPORT * own), on_line[usual], before + after)
-    start, end = lines.places[firsts[at]], lines.places[lasts[at]]
-    beside = lines.places[np.where(before, lasts[back], firsts[ahead])]
+    start, end, beside = np.array([heads[at], tails[at], np.where(before, tails[back], heads[ahead])]) & LINE_MASK
     table = np.array([on[at], start, end, labels[at], counts[at], labels[usual], before, after, support, beside])
     return table.compress(support >= LEAST_SUPPORT * counts[at], axis=1)
 
@@ -148,9 +150,10 @@ def _alike(keys: Keys, weights: Keys) -> Keys:
     if not len(keys):
         return keys
     order = keys.argsort(kind="stable")  # which is quick on keys that are nearly in order
-    starts, ends = runs(np.diff(keys[order]) != 0)
+    keys = keys.take(order)
+    starts, ends = runs(keys[1:] != keys[:-1])
     totals = np.empty_like(keys)
-    totals[order] = np.add.reduceat(weights[order], starts).repeat(ends - starts + 1)
+    totals[order] = np.add.reduceat(weights.take(order), starts).repeat(ends - starts + 1)
     return totals
 
 
@@ -178,12 +181,14 @@ def _moves_along(reads: tuple[Read, ...], name: str, axis: Axis, line: int) -> b
 
 def is_seed(found: Break) -> bool:
     """Whether the usual formula starts from the run, as a running balance starts from the opening one."""
-    offset, edge = -1 if found.after else 1, found.edge
-    neighbour = found.neighbour
+    offset, down = -1 if found.after else 1, found.axis is DOWN
     for read in found.reads:
-        (first, first_fixed), (last, last_fixed) = read.rows if found.axis is DOWN else read.columns
-        looks_back = (not first_fixed and first * offset > 0) or (not last_fixed and last * offset > 0)
-        if read.sheet == found.sheet and (looks_back or read.over(neighbour).contains(edge)):
+        if read.sheet != found.sheet:
+            continue
+        (first, first_fixed), (last, last_fixed) = read.rows if down else read.columns
+        if (not first_fixed and first * offset > 0) or (not last_fixed and last * offset > 0):
+            return True
+        if (first_fixed or last_fixed) and read.over(found.neighbour).contains(found.edge):
             return True
     return False
 

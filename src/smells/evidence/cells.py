@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +22,11 @@ SHEET_SHIFT = 2 * ROW_BITS
 LINE_MASK = (1 << ROW_BITS) - 1
 
 
-def distinct_texts(sheet: Sheet) -> list[int]:
-    """The indexes in `sheet.strings` of the texts that its cells hold, each once."""
-    found: list[int] = np.bincount(sheet.numbers[sheet.kinds == TEXT].astype(np.intp)).nonzero()[0].tolist()
-    return found
+def counted_out(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
+    """For every number of these ranges: which range it is in, and the number."""
+    sizes = stops - starts
+    ranges = np.arange(len(sizes)).repeat(sizes)
+    return ranges, np.arange(len(ranges)) + (stops - sizes.cumsum())[ranges]
 
 
 class Cells:
@@ -34,13 +36,17 @@ class Cells:
         self.sheets = scope.model.workbook.sheets
         self.tabs = {sheet.name: tab for tab, sheet in enumerate(self.sheets)}
         self.starts = [0, *accumulate(map(len, self.sheets))]
+        self._texts: dict[Sheet, dict[int, str]] = {}
 
     def __len__(self) -> int:
         return self.starts[-1]
 
     @cached_property
     def keys(self) -> Keys:
-        return np.concatenate([sheet.keys | tab << SHEET_SHIFT for tab, sheet in enumerate(self.sheets)])
+        keys = np.empty(len(self), dtype=np.int64)
+        for tab, sheet in enumerate(self.sheets):
+            np.bitwise_or(sheet.keys, tab << SHEET_SHIFT, out=keys[self.of_sheet(sheet.name)])
+        return keys
 
     @cached_property
     def kinds(self) -> NDArray[np.uint8]:
@@ -50,9 +56,22 @@ class Cells:
     def numbers(self) -> NDArray[np.float64]:
         return np.concatenate([sheet.numbers for sheet in self.sheets])
 
+    def texts(self, sheet: Sheet) -> dict[int, str]:
+        """The texts that a sheet's cells hold, by their indexes in `sheet.strings`."""
+        if sheet not in self._texts:
+            held = np.bincount(sheet.numbers.compress(sheet.kinds == TEXT).astype(np.intp)).nonzero()[0].tolist()
+            self._texts[sheet] = dict(zip(held, map(sheet.strings.__getitem__, held), strict=True))
+        return self._texts[sheet]
+
     def of_sheet(self, name: str) -> slice:
         tab = self.tabs[name]
         return slice(self.starts[tab], self.starts[tab + 1])
+
+    def by_sheet(self, cells: Indices) -> Iterator[tuple[Sheet, Indices]]:
+        """Some indexes in order, parted by the sheets that have any."""
+        for sheet, (start, stop) in zip(self.sheets, pairwise(cells.searchsorted(self.starts).tolist()), strict=True):
+            if start < stop:
+                yield sheet, cells[start:stop]
 
     def covered(self, regions: list[Region]) -> Mask:
         """For each cell, whether it is in one of these regions."""

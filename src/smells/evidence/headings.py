@@ -34,7 +34,8 @@ def is_period(model: Model, sheet: Sheet, index: int) -> bool:
 
 def end_of_first_list(sheet: Sheet, given: Region) -> int | None:
     """Where a range has numbers, a blank, a heading and then only the start of the numbers under that."""
-    last, beyond = sheet.find(given.bottom, given.left), sheet.find(given.bottom + 1, given.left)
+    beyond = sheet.find(given.bottom + 1, given.left)
+    last = None if beyond is None else sheet.find(given.bottom, given.left)
     if last is None or beyond is None or sheet.formulas.item(beyond) != sheet.formulas.item(last):
         return None
     if sheet.kinds.item(last) != NUMBER or sheet.kinds.item(beyond) != NUMBER:

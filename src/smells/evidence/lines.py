@@ -6,23 +6,23 @@ Blocks end at every blank, but a modeller reads across spacer rows and columns, 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...analysis.program import Block, Program, Read
+from ...analysis.program import Block, Program
 from ...analysis.program.blocks import runs
 from ...analysis.program.reads import OWN
 from ...analysis.structure import Axis
+from ...analysis.structure.shapes import ACROSS, DOWN
 from ...domains.pattern import Pattern
 from ...formula import MAX_COLUMN, MAX_ROW, Region, ast
 from ...workbook.sheet import CONSTANT, NUMBER, ROW_BITS, Entry, Sheet
 from ..scope import Scope
-from .cells import LINE_MASK, SHEET_SHIFT, Cells, Indices, Keys, Mask
+from .cells import LINE_MASK, Cells, Indices, Keys, Mask
 
 TYPED: Final = -1
 """The label of a typed number. `=288+80608` is one too."""
@@ -36,35 +36,42 @@ LEAST_STEPS = 3
 """Cells filled with a formula that reads its own line, before it is taken for a series."""
 
 
-@dataclass(frozen=True, eq=False)
-class Lines:
+class Lines(NamedTuple):
     """Cells in order along an axis. A position is an index into these arrays."""
+
+    cells: Indices
+    """Each position's index in the workbook's `Cells`."""
+    keys: Keys
+    """Its place along its line. `ROW_BITS` up is the number of that column or row, and above that its sheet's."""
+
+    def linked(self) -> Mask:
+        """For each position but the last, whether the next is close by on the same line."""
+        return self.keys[1:] - self.keys[:-1] <= WIDEST_SPACER + 1
+
+
+class Runs(NamedTuple):
+    """The stretches of some `Lines` that have one label and no wide gap."""
 
     axis: Axis
     cells: Indices
-    """Each position's index in the workbook's `Cells`."""
-    lines: Keys
-    """The number of its column or row, with its sheet's tab number `ROW_BITS` up."""
-    places: NDArray[np.int32]
-    """How far along the line it is."""
+    """Those of the lines. Every other array has an entry for each run."""
+    firsts: Indices
+    counts: Indices
+    heads: Keys
+    tails: Keys
+    """The keys of its first position and of its last."""
     labels: NDArray[np.int32]
+    linked: Mask
+    """Whether the next run is close by on the same line."""
 
-    @cached_property
-    def linked(self) -> Mask:
-        """Whether the next position is close by on the same line."""
-        near = (self.lines[1:] == self.lines[:-1]) & (self.places[1:] - self.places[:-1] <= WIDEST_SPACER + 1)
-        return np.concatenate((near, [False]))
-
-    @cached_property
-    def runs(self) -> tuple[Indices, Indices]:
-        """The first and the last position of each run."""
-        return runs(~self.linked[:-1] | (self.labels[1:] != self.labels[:-1]))
-
-    @cached_property
-    def run_numbers(self) -> Indices:
-        """The run that each position is in."""
-        firsts, lasts = self.runs
-        return np.arange(len(firsts)).repeat(lasts - firsts + 1)
+    @classmethod
+    def of(cls, axis: Axis, lines: Lines, labels: NDArray[np.int32]) -> Runs:
+        """`labels` are those of all the workbook's cells."""
+        labels, linked = labels.take(lines.cells), lines.linked()
+        firsts, lasts = runs(~linked | (labels[1:] != labels[:-1]))
+        ends = lines.keys.take(firsts), lines.keys.take(lasts)
+        linked = np.append(linked.take(lasts[:-1]), False)
+        return cls(axis, lines.cells, firsts, lasts - firsts + 1, *ends, labels.take(firsts), linked)
 
 
 class Survey:
@@ -109,9 +116,9 @@ class Survey:
             self._literal.append(pattern.number)
         return self._ways.setdefault(pattern.number, (leaves_column, leaves_row))
 
-    def reads(self, sheet: str, pattern: Pattern) -> tuple[Read, ...]:
-        """What a pattern reads on a sheet, without looking for the block at some place."""
-        return self._program.precedents(self._examples[sheet, pattern]).reads
+    def example(self, sheet: str, pattern: Pattern) -> Block:
+        """Some block of a pattern on a sheet, which is quicker to find than the one at some place."""
+        return self._examples[sheet, pattern]
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -127,49 +134,57 @@ class Survey:
         labels[typed & (self.cells.kinds == NUMBER)] = TYPED
         return labels
 
-    def crossing(self, lines: Lines) -> Mask:
+    def crossing(self, filled: Runs) -> Mask:
         """Where filling the formula along its line would mean something: it reads other lines, or is a series."""
-        way = lines.axis is Axis.ACROSS
-        return self._among([number for number, ways in self._ways.items() if ways[way]], lines.labels)
+        way = filled.axis is ACROSS
+        return self._among([number for number, ways in self._ways.items() if ways[way]], filled.labels)
 
     def _among(self, chosen: list[int], labels: NDArray[np.int32]) -> Mask:
         table = np.zeros(len(self._program.patterns.all) - WORDS, dtype=np.bool_)
         table[chosen] = True
-        return table[labels]
+        return table.take(labels)
 
-    def on_lines(self, sheet: Sheet, axis: Axis, spans: Iterable[tuple[int, int]]) -> Indices:
-        """The cells of a sheet that are on these spans of lines, and on a line that meets the scope."""
-        numbers = sheet.columns if axis is Axis.DOWN else sheet.rows
-        chosen = _spanned(numbers, spans)
-        if self._regions is not None:
-            chosen &= _spanned(numbers, [axis.upright(r)[2::2] for r in self._regions if r.sheet == sheet.name])
-        cells: Indices = chosen[numbers].nonzero()[0] + self.cells.of_sheet(sheet.name).start
-        return cells
-
-    def lines(self, axis: Axis, cells: Indices) -> Lines:
-        keys = self.cells.keys[cells]
-        if axis is Axis.DOWN:
-            return Lines(axis, cells, keys >> ROW_BITS, (keys & LINE_MASK).astype(np.int32), self.labels[cells])
-        places = (keys >> ROW_BITS & LINE_MASK).astype(np.int32)
-        keys = keys >> SHEET_SHIFT << ROW_BITS | keys & LINE_MASK
+    def lines(self, axis: Axis, spans: Mapping[Sheet, Iterable[tuple[int, int]]]) -> Lines:
+        """The cells that are on these spans of each sheet's lines, and on a line that meets the scope."""
+        chosen = np.zeros(len(self.cells), dtype=np.bool_)
+        for sheet, own in spans.items():
+            wanted = _spanned(sheet, axis, own)
+            if self._regions is not None:
+                wanted &= _spanned(sheet, axis, [axis.upright(r)[2::2] for r in self._regions if r.sheet == sheet.name])
+            chosen[self.cells.of_sheet(sheet.name)] = wanted.take(sheet.columns if axis is DOWN else sheet.rows)
+        cells = chosen.nonzero()[0]
+        keys = self.cells.keys.take(cells)
+        if axis is DOWN:
+            return Lines(cells, keys)
+        _transpose(keys)
         order = keys.argsort(kind="stable")
-        cells = cells[order]
-        return Lines(axis, cells, keys[order], places[order], self.labels[cells])
+        cells = cells.take(order)
+        return Lines(cells, keys.take(order))
 
     @cached_property
-    def filled_lines(self) -> list[Lines]:
+    def filled(self) -> list[Runs]:
         """For each axis, the lines of the scope along which some formula is or could be filled."""
-        found, sheets = [], self.sheets
+        found = []
         for way, axis in enumerate(Axis):
-            cells = [self.on_lines(sheet, axis, spans) for sheet in sheets if (spans := self._filled[sheet.name][way])]
-            if any(map(len, cells)):
-                found.append(self.lines(axis, np.concatenate(cells)))
+            lines = self.lines(axis, {sheet: self._filled[sheet.name][way] for sheet in self.sheets})
+            if len(lines.cells):
+                found.append(Runs.of(axis, lines, self.labels))
         return found
 
 
-def _spanned(numbers: NDArray[np.int32], spans: Iterable[tuple[int, int]]) -> Mask:
-    """For each line up to the last of these numbers, whether some span has it."""
-    chosen = np.zeros(numbers.max() + 1, dtype=np.bool_)
+def _transpose(keys: Keys) -> None:
+    """Swap the row and the column in each key."""
+    difference = keys >> ROW_BITS
+    difference ^= keys
+    difference &= LINE_MASK
+    keys ^= difference
+    difference <<= ROW_BITS
+    keys ^= difference
+
+
+def _spanned(sheet: Sheet, axis: Axis, spans: Iterable[tuple[int, int]]) -> Mask:
+    """For each line up to the sheet's last, whether some span has it."""
+    chosen = np.zeros(axis.upright(sheet.extent).right + 1 if sheet.extent else 0, dtype=np.bool_)
     for first, last in spans:
         chosen[first : last + 1] = True
     return chosen

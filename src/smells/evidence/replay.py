@@ -6,7 +6,6 @@ This is evidence for heuristics and promises nothing. Whatever is not arithmetic
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +14,9 @@ from numpy.typing import NDArray
 from ...domains.pattern import Pattern
 from ...formula import ast
 from ...workbook.sheet import BOOLEAN, NUMBER, ROW_BITS, TEXT
-from ..inventory import Inventories
+from ..inventory import Inventories, Inventory
 from ..scope import Scope
-from .cells import LINE_MASK, SHEET_SHIFT, Cells, Indices, Keys, Mask
+from .cells import LINE_MASK, SHEET_SHIFT, Cells, Keys, Mask
 
 Numbers = NDArray[np.float64]
 
@@ -60,6 +59,12 @@ class _NotArithmetic(Exception):
     pass
 
 
+def _may_be_arithmetic(parts: Inventory) -> bool:
+    """A name cannot be replayed, but may stand in the second argument of IFERROR, which is passed over."""
+    functions = parts.functions
+    return bool(parts.references) and functions <= FUNCTIONS and (not parts.names or "IFERROR" in functions)
+
+
 class Replayer:
     def __init__(self, scope: Scope) -> None:
         self._workbook = scope.model.workbook
@@ -67,13 +72,9 @@ class Replayer:
         self._inventories = scope.shared(Inventories)
         self._long_reads = 0
 
-    @cached_property
-    def _saved(self) -> Numbers:
-        return np.where(self._cells.kinds == NUMBER, self._cells.numbers, np.nan)
-
     def __call__(self, pattern: Pattern, keys: Keys) -> Replayed | None:
         """The formula at the cells with these keys. Call it with NumPy's floating-point warnings off."""
-        if pattern.tree is None or not self._inventories[pattern].functions <= FUNCTIONS:
+        if pattern.tree is None or not _may_be_arithmetic(self._inventories[pattern]):
             return None
         self._keys = keys[:, None]
         self._read: list[Numbers] = []
@@ -83,8 +84,8 @@ class Replayer:
             return None
         if not self._read:
             return None
-        read = np.concatenate(self._read, axis=1)
-        return Replayed(values, np.add.reduce(read == read, axis=1), (read == values[:, None]).any(axis=1))
+        read = np.concatenate(self._read)
+        return Replayed(values, np.add.reduce(read == read), np.logical_or.reduce(read == values))
 
     def _value(self, node: ast.Node) -> Any:
         if type(node) is ast.Reference and len(node.rows) == len(node.columns) == 1:
@@ -120,13 +121,12 @@ class Replayer:
 
     def _items(self, node: ast.Node) -> tuple[Numbers, NDArray[np.bool_]]:
         if isinstance(node, ast.Reference):
-            values, at, found = self._gather(node)
-            kinds = self._cells.kinds.take(at, mode="clip")
+            values, kinds, found = self._gather(node)
             return values, found & (kinds != TEXT) & (kinds != BOOLEAN)
         return np.zeros(self._keys.shape) + np.reshape(self._value(node), (-1, 1)), self._keys > 0
 
-    def _gather(self, node: ast.Reference) -> tuple[Numbers, Indices, Mask]:
-        """With a row for each place and a column for each cell read: its value, its index, and if it exists."""
+    def _gather(self, node: ast.Reference) -> tuple[Numbers, NDArray[np.uint8], Mask]:
+        """With a row for each place and a column for each cell read: its value, its kind, and if it exists."""
         if not node.rows or not node.columns:
             raise _NotArithmetic
         (top, row_fixed), (bottom, bottom_fixed) = node.rows[0], node.rows[-1]
@@ -148,10 +148,11 @@ class Replayer:
             keys = (self._keys & moving) + (offsets + (self._tab(node.prefix) << SHEET_SHIFT))
         at = self._cells.keys.searchsorted(keys)
         found = self._cells.keys.take(at, mode="clip") == keys
-        values = np.where(found, self._saved.take(at, mode="clip"), np.nan)
+        kinds = self._cells.kinds.take(at, mode="clip")
+        values = np.where(found & (kinds == NUMBER), self._cells.numbers.take(at, mode="clip"), np.nan)
         if moving:
-            self._read.append(values)
-        return values, at, found
+            self._read.append(values.T)
+        return values, kinds, found
 
     def _tab(self, prefix: ast.Prefix) -> int:
         sheet = None if prefix.book or prefix.last_sheet else self._workbook.sheet(prefix.sheet or "")

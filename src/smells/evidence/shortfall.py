@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +13,10 @@ import numpy as np
 from ...analysis.model import Model
 from ...analysis.program import Block
 from ...analysis.structure import Axis
+from ...analysis.structure.shapes import DOWN
 from ...domains.type import number_type
 from ...formula import MAX_ROW, Region, ast
+from ...workbook.book import Style
 from ...workbook.sheet import CONSTANT, NUMBER, TEXT, UNCALCULATED, Sheet
 from ..rule import Violation
 from ..scope import Scope
@@ -29,40 +33,43 @@ MOST_LEFT_OUT = 0.5
 
 
 class Shortfall(NamedTuple):
-    span: Span
-    whole: Region
-    """The range as it would cover its list."""
+    """Of one block."""
+
+    short: list[tuple[Span, Region]]
+    """Each short range, with what it would be if it covered its list."""
+    spans: list[Span]
+    """All the block's ranges."""
 
 
-def shortfalls(scope: Scope) -> dict[Block, list[Shortfall]]:
-    found: dict[Block, list[Shortfall]] = {}
-    extended = cache(partial(_extended, scope.model))
-    for span in scope.shared(spans):
-        if whole := _whole_list(scope.model, span, extended):
-            found.setdefault(span.block, []).append(Shortfall(span, whole))
+def shortfalls(scope: Scope) -> dict[Block, Shortfall]:
+    found, extended = {}, cache(partial(_extended, scope.model))
+    for block, group in groupby(scope.shared(spans), attrgetter("block")):
+        own = list(group)
+        if short := [(span, whole) for span in own if (whole := _whole_list(scope.model, span, extended))]:
+            found[block] = Shortfall(short, own)
     return found
 
 
 def violations(scope: Scope, functions: Collection[str], verb: str) -> Iterator[Violation]:
     """One for each block whose first short range is given to one of these functions. The fix mends them all."""
-    for block, short in scope.shared(shortfalls).items():
-        span, whole = short[0]
+    for block, shortfall in scope.shared(shortfalls).items():
+        span, whole = shortfall.short[0]
         if span.call.name in functions:
-            lines = "row" if span.axis is Axis.DOWN else "column"
+            lines = "row" if span.axis is DOWN else "column"
             missed = counted(span.axis.upright(whole).height - span.axis.upright(span.region).height, lines)
             named = f"{span.node.name}, which is " if isinstance(span.node, ast.Name) else ""
             given, meant = (seen_from(region, block.region) for region in (span.region, whole))
             says = f"{verb} {named}{given} and leaves out {missed} of the list {meant}"
-            yield Violation(block.region, says, with_ranges(block, _lengthened(scope, short)), quotes=(whole,))
+            yield Violation(block.region, says, with_ranges(block, _lengthened(shortfall)), quotes=(whole,))
 
 
-def _lengthened(scope: Scope, short: list[Shortfall]) -> dict[ast.Node, Region]:
+def _lengthened(shortfall: Shortfall) -> dict[ast.Node, Region]:
     """The short ranges, and those in step with the first, which must stay the same size."""
-    span, whole = short[0]
+    span, whole = shortfall.short[0]
     upright = span.axis.upright
     given, meant = upright(span.region), upright(whole)
-    moved: dict[ast.Node, Region] = {each.span.node: each.whole for each in short}
-    for other in spans(Scope(scope.model, [span.block.region])):
+    moved: dict[ast.Node, Region] = {each.node: longer for each, longer in shortfall.short}
+    for other in shortfall.spans:
         region = upright(other.region)
         if (region.sheet, region.top, region.bottom) == (given.sheet, given.top, given.bottom):
             moved[other.node] = upright(region._replace(top=meant.top, bottom=meant.bottom))
@@ -94,21 +101,16 @@ def _whole_list(model: Model, span: Span, extended: Callable[[Axis, Region, int 
 
 def _extended(model: Model, axis: Axis, given: Region, total: int | None) -> Region:
     """An upright range as it would cover its list. `total` is the place of its formula, if that is under it."""
-    line = _Line(model, model.workbook[given.sheet], axis is Axis.DOWN, given.left)
+    line = _Line(model, model.workbook[given.sheet], axis, given.left)
     return (_remote(line, given) if total is None else _above_total(line, given, total)) or given
 
 
-class _Line(NamedTuple):
+class _Line:
     """One column, or one row."""
 
-    model: Model
-    sheet: Sheet
-    down: bool
-    number: int
-
-    @property
-    def axis(self) -> Axis:
-        return Axis.DOWN if self.down else Axis.ACROSS
+    def __init__(self, model: Model, sheet: Sheet, axis: Axis, number: int) -> None:
+        self.model, self.sheet, self.axis, self.number = model, sheet, axis, number
+        self.down = axis is DOWN
 
     def find(self, place: int) -> int | None:
         return self.sheet.find(place, self.number) if self.down else self.sheet.find(self.number, place)
@@ -124,11 +126,8 @@ class _Line(NamedTuple):
         kinds = {sheet.kinds.item(member), sheet.kinds.item(index)}
         if len(kinds) > 1 and kinds != {NUMBER, UNCALCULATED}:
             return False
-        old, new = (self.model.workbook.styles[sheet.styles.item(at)] for at in (member, index))
-        if number_type(old.number_format) != number_type(new.number_format) or (old.bold, old.indent) != (
-            new.bold,
-            new.indent,
-        ):
+        styles = self.model.workbook.styles
+        if not _look_alike(styles[sheet.styles.item(member)], styles[sheet.styles.item(index)]):
             return False
         if sheet.formulas.item(index) != CONSTANT:
             return not reads_own_line(self.model, self.region(place, place), self.axis)
@@ -147,6 +146,11 @@ class _Line(NamedTuple):
         return next((index for place in places if (index := self.find(place)) is not None), None)
 
 
+def _look_alike(old: Style, new: Style) -> bool:
+    same_type = old is new or number_type(old.number_format) == number_type(new.number_format)
+    return same_type and (old.bold, old.indent) == (new.bold, new.indent)
+
+
 def _above_total(line: _Line, given: Region, total: int) -> Region | None:
     """A total should cover the numbers from its heading down to itself."""
     top, bottom = given.top, given.bottom
@@ -163,8 +167,9 @@ def _above_total(line: _Line, given: Region, total: int) -> Region | None:
 
 def _skips_first(line: _Line, given: Region) -> bool:
     """Whether one number stands between the range and its heading."""
-    skipped, member = line.find(given.top - 1), line.find(given.top)
-    if skipped is None or member is None or line.sheet.kinds.item(member) == TEXT:
+    if (skipped := line.find(given.top - 1)) is None or line.sheet.kinds.item(skipped) == TEXT:
+        return False
+    if (member := line.find(given.top)) is None or line.sheet.kinds.item(member) == TEXT:
         return False
     heading = line.find(given.top - 2)
     if (
@@ -192,5 +197,5 @@ def _remote(line: _Line, given: Region) -> Region | None:
     last = line.reach(member, given.bottom + 1, most + 1)
     if last > given.bottom + most:
         return None
-    other = line._replace(number=given.right)
+    other = _Line(line.model, line.sheet, line.axis, given.right)
     return given._replace(bottom=last) if other.find(given.bottom + 1) is not None else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...analysis.program import Block, Program, Read
@@ -18,7 +18,9 @@ CONDITIONAL = frozenset(("SUMIF", "SUMIFS", "COUNTIF", "COUNTIFS", "AVERAGEIF", 
 AGGREGATES = TOTALS | CONDITIONAL | {"SUMPRODUCT", "RANK", "RANK.EQ", "LARGE", "SMALL"}
 LOOKUPS = frozenset(("VLOOKUP", "HLOOKUP", "XLOOKUP", "LOOKUP", "MATCH", "XMATCH", "INDEX"))
 
-_SEARCH_AXIS = {"VLOOKUP": Axis.DOWN, "HLOOKUP": Axis.ACROSS}
+_SEARCH_AXIS = {"VLOOKUP": DOWN, "HLOOKUP": ACROSS}
+_FIRST_LIST = dict.fromkeys(LOOKUPS, 1) | dict.fromkeys((*AGGREGATES, "INDEX"), 0)
+"""The first argument that may be a list. What a lookup looks for is none."""
 
 
 class Span(NamedTuple):
@@ -39,18 +41,11 @@ class Span(NamedTuple):
 
 def spans(scope: Scope) -> list[Span]:
     """Those of one block stand together."""
-    program, inventories = scope.model.program, scope.shared(Inventories)
-    wanted, found = AGGREGATES | LOOKUPS, []
-    for pattern, blocks in inventories.copies:
-        sheet = blocks[0].region.sheet
-        given = [
-            (call, node, read)
-            for call in inventories[pattern].calls
-            if call.name in wanted
-            for node in _ranges(call)
-            if (read := read_of(program, node, sheet))
-        ]
-        for block in blocks if given else ():
+    program, found = scope.model.program, []
+    for _, blocks, parts in scope.shared(Inventories).copies:
+        if not (parts.calls and (given := _ranges(program, parts.calls, blocks[0].region.sheet))):
+            continue
+        for block in blocks:
             first = block.region.first
             for call, node, read in given:
                 _, top, left, bottom, right = region = read.over(first)
@@ -60,11 +55,17 @@ def spans(scope: Scope) -> list[Span]:
     return found
 
 
-def _ranges(call: ast.Call) -> Iterator[ast.Reference | ast.Name]:
-    """What a lookup looks for is no list."""
-    for node in call.arguments[call.name in LOOKUPS and call.name != "INDEX" :]:
-        if type(node) is ast.Name or (type(node) is ast.Reference and (len(node.rows), len(node.columns)) != (1, 1)):
-            yield node
+def _ranges(
+    program: Program, calls: list[ast.Call], sheet: str
+) -> list[tuple[ast.Call, ast.Reference | ast.Name, Read]]:
+    return [
+        (call, node, read)
+        for call in calls
+        if call.name in _FIRST_LIST
+        for node in call.arguments[_FIRST_LIST[call.name] :]
+        if type(node) is ast.Name or (type(node) is ast.Reference and not len(node.rows) == len(node.columns) == 1)
+        if (read := read_of(program, node, sheet))
+    ]
 
 
 def read_of(program: Program, node: ast.Node, sheet: str) -> Read | None:

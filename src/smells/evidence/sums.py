@@ -19,7 +19,7 @@ def only_adds(pattern: Pattern) -> bool:
         node = pending.pop()
         if type(node) is ast.Reference:
             ends += 1 if len(node.rows) == len(node.columns) == 1 else 2
-        elif type(node) is ast.Operation and set(node.operators) == {"+"}:
+        elif type(node) is ast.Operation and node.operators.count("+") == len(node.operators):
             pending += node.operands
         elif type(node) is ast.Call and _sums(node):
             pending += node.arguments[node.name != "SUM" :]

@@ -13,16 +13,17 @@ from ...analysis.program.blocks import rectangles, runs
 from ...analysis.structure import Axis
 from ...domains.pattern import Pattern
 from ...domains.type import number_type
-from ...formula import Region, ast
-from ...workbook.sheet import NUMBER, UNCALCULATED
+from ...formula import Region
+from ...workbook.sheet import NUMBER, ROW_BITS, UNCALCULATED
+from ..inventory import Inventories, Inventory
 from ..scope import Scope
 from .agreement import agreeing_digits
 from .breaks import Break, breaks, has_inputs, is_seed
-from .cells import SHEET_SHIFT, Indices, Keys, Mask
+from .cells import Cells, Indices, Mask, counted_out
 from .headings import YEARS
 from .likeness import is_link
-from .lines import TYPED, WORDS, Lines, Survey
-from .replay import Numbers, Replayer
+from .lines import TYPED, WORDS, Runs, Survey
+from .replay import Numbers, Replayed, Replayer
 from .sums import only_adds
 
 END_SUPPORT = 3
@@ -75,11 +76,11 @@ def _is_overwritten(model: Model, found: Break) -> bool:
     if is_link(found.usual) and found.recurs:
         return False  # "the same as before" is there to be typed over where the value changes
     sheet = model.workbook[found.sheet]
-    own, beside = (sheet.find(cell.top, cell.left) or 0 for cell in (found.edge, found.neighbour))
+    own, beside = sheet.find(*found.edge[1:3]) or 0, sheet.find(*found.neighbour[1:3]) or 0
     kind = sheet.kinds.item(own)
-    formats = [model.workbook.styles[sheet.styles.item(index)] for index in (own, beside)]
     if sheet.kinds.item(beside) not in (kind, UNCALCULATED) and not (kind == NUMBER and found.enclosed):
         return False
+    formats = model.workbook.styles[sheet.styles.item(own)], model.workbook.styles[sheet.styles.item(beside)]
     if kind != NUMBER and not (found.enclosed and formats[0] == formats[1] and found.company == 1):
         return False
     if not found.enclosed:
@@ -96,53 +97,48 @@ def followers(scope: Scope) -> list[Followers]:
     survey, replay = scope.shared(Survey), Replayer(scope)
     cells, patterns = survey.cells, scope.model.program.patterns.all
     with np.errstate(all="ignore"):
-        lessons = [lesson for lines in survey.filled_lines for lesson in _lessons(survey, lines, patterns, replay)]
+        lessons = [lesson for filled in survey.filled for lesson in _lessons(scope, filled, replay)]
     if not lessons:
         return []
-    teachers, agreed = np.full(len(cells), -1), np.zeros(len(cells), dtype=np.bool_)
+    teachers, agreed = np.full(len(cells), -1, dtype=np.int32), np.zeros(len(cells), dtype=np.bool_)
     for pupils, taught_by, agrees in lessons:
         fresh = ~agreed[pupils]
         teachers[pupils[fresh]], agreed[pupils[fresh]] = taught_by[fresh], agrees[fresh]
-    teachers[cells.covered([each.region for each in scope.shared(overwritten)])] = -1
+    pupils = ((teachers >= 0) & ~cells.covered([each.region for each in scope.shared(overwritten)])).nonzero()[0]
+    verdicts = np.zeros_like(teachers)
+    verdicts[pupils] = 2 * survey.labels[teachers[pupils]] + agreed[pupils]
     found = []
-    for tab in sorted(set((cells.keys[teachers >= 0] >> SHEET_SHIFT).tolist())):
-        sheet = cells.sheets[tab]
+    for sheet, chosen in cells.by_sheet(pupils):
         own = cells.of_sheet(sheet.name)
-        for region, label in rectangles(sheet, 2 * survey.labels[teachers[own]] + agreed[own], teachers[own] >= 0):
-            teacher = cells.region(teachers[own].item(sheet.find(region.top, region.left) or 0))
-            if _stays_on_sheet(patterns[label // 2], region):
-                found.append(Followers(region, patterns[label // 2], teacher, bool(label % 2)))
+        for region, verdict in rectangles(sheet, verdicts[own], chosen - own.start):
+            pattern = patterns[verdict // 2]
+            if _stays_on_sheet(scope.shared(Inventories)[pattern], region):
+                teacher = cells.region(teachers.item(own.start + (sheet.find(region.top, region.left) or 0)))
+                found.append(Followers(region, pattern, teacher, bool(verdict % 2)))
     return found
 
 
-def _references(pattern: Pattern) -> Iterator[ast.Reference]:
-    return (node for node in ast.walk(pattern.tree or ast.Missing()) if isinstance(node, ast.Reference))
+def _stays_on_sheet(parts: Inventory, region: Region) -> bool:
+    return all(min(node.rows[0].at(region.top), node.columns[0].at(region.left)) > 0 for node in parts.references)
 
 
-def _stays_on_sheet(pattern: Pattern, region: Region) -> bool:
-    return all(min(node.rows[0].at(region.top), node.columns[0].at(region.left)) > 0 for node in _references(pattern))
-
-
-def _lessons(
-    survey: Survey, lines: Lines, patterns: list[Pattern], replay: Replayer
-) -> Iterator[tuple[Indices, Indices, Mask]]:
+def _lessons(scope: Scope, filled: Runs, replay: Replayer) -> Iterator[tuple[Indices, Indices, Mask]]:
     """The cells that follow a formula, a cell with that formula for each, and whether the two agree."""
-    pupils, teachers = _pairs(lines, survey.crossing(lines))
-    if not len(pupils):
+    survey, patterns = scope.shared(Survey), scope.model.program.patterns.all
+    pairs = _pairs(filled, survey.crossing(filled))
+    if not (found := _replayed(survey.cells, filled, pairs, patterns, replay)):
         return
-    cells, labels = lines.cells[pupils], lines.labels[teachers]
-    typed = survey.cells.numbers[cells]
-    values, inputs, copies = _replayed(survey.cells.keys[cells], labels, patterns, replay)
+    pair, cells, (values, inputs, copies) = found
+    teachers, typed = pairs.teachers[pair], survey.cells.numbers[cells]
     # Years head columns, and being evenly spaced they fit any interpolation.
-    heading = _are_years(typed) & ~_are_years(survey.cells.numbers[lines.cells[teachers]])
+    heading = _are_years(typed) & ~_are_years(survey.cells.numbers[teachers])
     tried = np.isfinite(values) & (inputs > 0) & ~heading
     close = tried & (abs(typed - values) <= NEARLY * abs(typed)) & (typed != 0)
     digits = agreeing_digits(typed, values)
     agrees = tried & (digits >= 0)
     if not (agrees | close).any():
         return
-    run, teachers_run = lines.run_numbers[pupils], lines.run_numbers[teachers]
-    beside = (abs(run - teachers_run) == 1) & lines.linked[lines.runs[1][np.minimum(run, teachers_run)]]
+    run, labels, beside = pairs.typed[pair], pairs.labels[pair], pairs.beside[pair]
 
     def taught(among: Mask, test: Callable[[Pattern], bool]) -> Mask:
         """Those of some pupils whose formula passes a test."""
@@ -150,7 +146,7 @@ def _lessons(
         return among & np.isin(labels, passed) if passed else np.zeros_like(among)
 
     def straight(pattern: Pattern) -> bool:
-        return _reads_straight(pattern, lines.axis)
+        return _reads_straight(scope.shared(Inventories)[pattern], filled.axis)
 
     # The same figure is often typed twice, so a copy counts half, and only beside a straight copy.
     copied = agrees & (copies > 0) & (inputs < LEAST_PARTS)
@@ -167,8 +163,9 @@ def _lessons(
     sure = follows & (calculated > 1) & ((hits >= MOSTLY * tries) | beside[starts])
     follows, sure, adding = np.array([follows, sure, near_totals >= MOSTLY * tries]).repeat(ends - starts + 1, axis=1)
     chosen = (follows & agrees) | (sure & tried & (typed != 0)) | (adding & totals)
-    if chosen.any():
-        yield cells[chosen], lines.cells[teachers[chosen]], agrees[chosen]
+    if len(at := chosen.nonzero()[0]):
+        at = at[pair[at].argsort(kind="stable")]  # so that of two teachers, the later on the line has the last word
+        yield cells[at], teachers[at], agrees[at]
 
 
 def _are_years(numbers: Numbers) -> Mask:
@@ -176,38 +173,57 @@ def _are_years(numbers: Numbers) -> Mask:
     return whole & (numbers >= YEARS.start) & (numbers < YEARS.stop)
 
 
-def _reads_straight(pattern: Pattern, axis: Axis) -> bool:
+def _reads_straight(parts: Inventory, axis: Axis) -> bool:
     """Whether a formula filled along an axis reads only what is level with it, on its own sheet."""
     return all(
         node.prefix is None and set(node.rows if axis is Axis.DOWN else node.columns) == {(0, False)}
-        for node in _references(pattern)
+        for node in parts.references
     )
 
 
-def _pairs(lines: Lines, crossing: Mask) -> tuple[Indices, Indices]:
-    """Each typed number with the nearest formula on each side that could be filled over it."""
-    typed = (lines.labels == TYPED).nonzero()[0]
-    filled = crossing.nonzero()[0]
-    if not len(typed) or not len(filled):
-        return typed[:0], typed[:0]
-    following = filled.searchsorted(typed)
-    pupils, teachers = np.tile(typed, 2), filled[np.concatenate((following - 1, following % len(filled)))]
-    headings = np.cumsum(lines.labels == WORDS)
-    kept = (lines.lines[pupils] == lines.lines[teachers]) & (
-        abs(headings[pupils] - headings[teachers]) <= MOST_HEADINGS
-    )
-    return pupils[kept], teachers[kept]
+class _Pairs(NamedTuple):
+    """Runs of typed numbers, each with the nearest formula on one side that could be filled over it."""
+
+    typed: Indices
+    teachers: Indices
+    """The formula's nearest cell."""
+    labels: NDArray[np.int32]
+    beside: Mask
+    """Whether the two runs touch."""
+
+
+def _pairs(filled: Runs, crossing: Mask) -> _Pairs:
+    formulas = crossing.nonzero()[0]
+    typed = (filled.labels == TYPED).nonzero()[0] if len(formulas) else formulas
+    following = formulas.searchsorted(typed)
+    earlier, later = formulas[following - 1], formulas.take(following, mode="wrap")
+    nearest = np.concatenate((filled.firsts[earlier] + filled.counts[earlier] - 1, filled.firsts[later]))
+    typed, formulas = np.concatenate((typed, typed)), np.concatenate((earlier, later))
+    headings = np.cumsum(filled.counts * (filled.labels == WORDS))
+    in_line = filled.heads[typed] >> ROW_BITS == filled.heads[formulas] >> ROW_BITS
+    kept = (in_line & (abs(headings[typed] - headings[formulas]) <= MOST_HEADINGS)).nonzero()[0]
+    typed, formulas = typed[kept], formulas[kept]
+    beside = (abs(typed - formulas) == 1) & filled.linked[np.minimum(typed, formulas)]
+    return _Pairs(typed, filled.cells[nearest[kept]], filled.labels[formulas], beside)
 
 
 def _replayed(
-    keys: Keys, labels: NDArray[np.int32], patterns: list[Pattern], replay: Replayer
-) -> tuple[Numbers, Numbers, Numbers]:
-    order = labels.argsort(kind="stable")
-    labels, keys = labels[order], keys[order]
+    every: Cells, filled: Runs, pairs: _Pairs, patterns: list[Pattern], replay: Replayer
+) -> tuple[Indices, Indices, Replayed] | None:
+    """For each typed cell of a pair whose formula can be replayed: the pair, the cell, and what the formula gives."""
+    if not len(order := pairs.labels.argsort(kind="stable")):
+        return None
+    typed = pairs.typed[order]
+    pair, cells = counted_out(filled.firsts[typed], filled.firsts[typed] + filled.counts[typed])
+    pair, cells = order.take(pair), filled.cells.take(cells)
+    labels, keys = pairs.labels.take(pair), every.keys.take(cells)
     starts, ends = runs(labels[1:] != labels[:-1])
-    results = np.full((3, len(keys)), np.nan)
-    for label, start, stop in zip(labels[starts].tolist(), starts.tolist(), (ends + 1).tolist(), strict=True):
-        if replayed := replay(patterns[label], keys[start:stop]):
-            results[0, start:stop], results[1, start:stop], results[2, start:stop] = replayed
-    results[:, order] = results.copy()
-    return results[0], results[1], results[2]
+    found = [
+        (pair[start:stop], cells[start:stop], *replayed)
+        for label, start, stop in zip(labels[starts].tolist(), starts.tolist(), (ends + 1).tolist(), strict=True)
+        if (replayed := replay(patterns[label], keys[start:stop]))
+    ]
+    if not found:
+        return None
+    pair, cells, *results = map(np.concatenate, zip(*found, strict=True))
+    return pair, cells, Replayed(*results)

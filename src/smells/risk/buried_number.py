@@ -30,6 +30,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import cache
 
 from ...analysis.program import Block
 from ...formula import ast
@@ -53,14 +54,18 @@ class BuriedNumber(Rule):
             yield Violation(blocks[0].region, says)
 
     def _causes(self, inventories: Inventories) -> Iterator[tuple[list[Block], str]]:
-        ordinary = set(self.ordinary)
-        for pattern, blocks in inventories.copies:
-            parts = inventories[pattern]
+        ordinary, words = set(self.ordinary), cache(_words)
+        for _, blocks, parts in inventories.copies:
             if parts.numbers and (parts.references or parts.names):
-                odd = {n: None for n, parent in parts.numbers if abs(n) not in ordinary and _is_quantity(n, parent)}
+                odd = [n for n, parent in parts.numbers if abs(n) not in ordinary and _is_quantity(n, parent)]
                 if odd:
-                    listed = shortened(", ".join(map(value_text, odd)))
-                    yield blocks, f"has the number{'s' * (len(odd) > 1)} {listed} written into its formula"
+                    yield blocks, words(*odd)
+
+
+def _words(*numbers: float) -> str:
+    distinct = dict.fromkeys(numbers)
+    listed = shortened(", ".join(map(value_text, distinct)))
+    return f"has the number{'s' * (len(distinct) > 1)} {listed} written into its formula"
 
 
 def _is_quantity(number: float, parent: ast.Node | None) -> bool:

@@ -23,8 +23,7 @@ def dead_ends(scope: Scope) -> list[DeadEnd]:
     program, inventories = scope.model.program, scope.shared(Inventories)
     deleted = {name.name.casefold() for name in program.workbook.names if ErrorValue.REF.value in name.text}
     found = []
-    for pattern, blocks in inventories.copies:
-        parts = inventories[pattern]
+    for _, blocks, parts in inventories.copies:
         if parts.errors:
             found += [DeadEnd(blocks, node, None) for node in _deleted(parts)]
         for name in parts.names:

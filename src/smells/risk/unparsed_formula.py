@@ -32,7 +32,7 @@ class UnparsedFormula(Rule):
     category = Category.RISK
 
     def check(self, scope: Scope) -> Iterator[Violation]:
-        for pattern, blocks in scope.shared(Inventories).copies:
+        for pattern, blocks, _ in scope.shared(Inventories).copies:
             if pattern.tree is None:
                 says = f"does not parse{elsewhere(blocks)}: {formula_text(str(pattern.error))}"
                 severity = Severity.INFO if worked(scope.model, blocks[0].region) else None

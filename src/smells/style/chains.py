@@ -8,7 +8,7 @@ reads an early row is not charged for the later ones.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from ...analysis.model import Model
@@ -38,25 +38,23 @@ class Chains:
         self._deepest: dict[Region, tuple[float, Ramp | None]] = {}
         self._read: set[Block] = set()
         """The blocks that one outside their own cycle reads."""
-        self._groups: list[list[Block]] = []
+        self._cycles: list[list[Block]] = []
         order = list(model.saved_values.solved)
-        places = {block: place for place, block in enumerate(order)}
-        start = 0
-        while start < len(order):
-            group = [order[start]]
-            if not self._settle(group[0]):
+        places = dict(zip(order, count()))
+        for start, first in enumerate(order):
+            if first not in self.lengths and not self._settle(first):
+                group = [first]
                 for block in group:  # which grows as it is walked
                     reached = max([places[target] for _, target in self._targets(block)], default=0)
                     group += order[start + len(group) : reached + 1]
                 self._settle_cycle(group)
-            self._groups.append(group)
-            start += len(group)
+                self._cycles.append(group)
 
     def ends(self) -> dict[Block, int]:
         """The blocks that nothing else reads, each with its length. Of a cycle, the deepest."""
-        unread = filter(self._read.isdisjoint, self._groups)
-        deepest = (max(group, key=self.lengths.__getitem__) if len(group) > 1 else group[0] for group in unread)
-        return {block: int(self.lengths[block]) for block in deepest}
+        deepest = [max(group, key=self.lengths.__getitem__) for group in self._cycles if self._read.isdisjoint(group)]
+        alone = set(self.lengths).difference(self._read, *self._cycles)
+        return {block: int(self.lengths[block]) for block in (*alone, *deepest)}
 
     def _targets(self, block: Block) -> list[tuple[Read, Block]]:
         program = self._program
@@ -64,28 +62,28 @@ class Chains:
 
     def _settle(self, block: Block) -> bool:
         """Measure a block whose precedents are measured. False where some are not."""
-        cells = block.origin(block.region)
         floor, climbing = 0.0, []
         for read, image in self._program.images(block):
             found = self._deepest.get(image)
             if found is None:
                 targets = self._program.blocks_in(image)
-                for target in targets:
-                    if target not in self.lengths:
-                        return False
+                if not all(map(self.lengths.__contains__, targets)):
+                    return False
                 found = self._deepest[image] = self._within(image, targets) if targets else (0.0, None)
             length, ramp = found
-            if ramp and _follows(read, cells, ramp.direction):
+            if ramp and _follows(read, block.origin(block.region), ramp.direction):
                 climbing.append((length + 1, ramp))
                 length = ramp.floor
             if length >= floor:
                 floor = length + 1
         self.lengths[block] = floor
         if climbing:
-            peak = self.lengths[block] = max(floor, *[length for length, _ in climbing])
-            direction, slope = climbing[0][1].direction, min([ramp.slope for _, ramp in climbing])
-            if all(ramp.direction == direction for _, ramp in climbing):
-                self._ramps[block] = Ramp(direction, peak - slope * _last(cells, direction), slope, floor)
+            lengths, ramps = zip(*climbing, strict=True)
+            (direction, *others), _, slopes, _ = zip(*ramps, strict=True)
+            peak = self.lengths[block] = max(floor, *lengths)
+            if others.count(direction) == len(others):
+                slope, last = min(slopes), _last(block.origin(block.region), direction)
+                self._ramps[block] = Ramp(direction, peak - slope * last, slope, floor)
         return True
 
     def _within(self, image: Region, targets: Sequence[Block]) -> tuple[float, Ramp | None]:
@@ -93,13 +91,16 @@ class Chains:
         self._read.update(targets)
         floor, peak, rising = 0.0, 0.0, None
         for target in targets:
-            ramp = self._ramps.get(target)
-            length = self.lengths[target] if ramp is None else ramp.at(target.region.intersection(image) or image)
-            if ramp and not rising and _last(target.region, ramp.direction) >= _last(image, ramp.direction):
-                peak, rising, length = length, ramp, ramp.floor
+            if target in self._ramps:
+                ramp = self._ramps[target]
+                length = ramp.at(target.region.intersection(image) or image)
+                if not rising and _last(target.region, ramp.direction) >= _last(image, ramp.direction):
+                    peak, rising, length = length, ramp, ramp.floor
+            else:
+                length = self.lengths[target]
             if length > floor:
                 floor = length
-        return (max(floor, peak), rising._replace(floor=floor)) if rising else (floor, None)
+        return (max(floor, peak), Ramp(*rising[:3], floor)) if rising else (floor, None)
 
     def _settle_cycle(self, group: list[Block]) -> None:
         places = {block: place for place, block in enumerate(group)}
@@ -135,20 +136,23 @@ def _last(region: Region, direction: Direction) -> int:
 
 def _follows(read: Read, cells: Region, direction: Direction) -> bool:
     """Whether each step back through the formula cells takes the end of what they read one step back."""
-    if sum(map(abs, direction)) > 1:
+    down, right = direction
+    if down and right:
         return False
-    ends, first, last = (read.rows, cells.top, cells.bottom) if direction[0] else (read.columns, *cells[2::2])
-    way = sum(direction)
+    ends, first, last = (read.rows, cells.top, cells.bottom) if down else (read.columns, cells.left, cells.right)
+    if ends[0].fixed == ends[1].fixed:
+        return first == last or not ends[0].fixed
+    way = down + right
     return way * (max(way * end.at(last) for end in ends) - max(way * end.at(first) for end in ends)) == last - first
 
 
-def _levels(count: int, edges: list[Link]) -> list[int] | None:
+def _levels(size: int, edges: list[Link]) -> list[int] | None:
     """For each block, the most blocks on a path back from it within one line, itself too. None if there is a cycle."""
-    precedents: list[list[int]] = [[] for _ in range(count)]
+    precedents: list[list[int]] = [[] for _ in range(size)]
     for edge in edges:
         precedents[edge.reader].append(edge.target)
-    levels = [1] * count
-    for place, *others in components(precedents):
+    levels = [1] * size
+    for place, *others in components(precedents) if edges else ():
         if others or place in precedents[place]:
             return None
         levels[place] += max([levels[target] for target in precedents[place]], default=0)

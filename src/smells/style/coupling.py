@@ -30,31 +30,31 @@ class Coupling:
     def __init__(self, scope: Scope) -> None:
         program = scope.model.program
         self._used = {sheet.name: sheet.extent or Region.cell(sheet.name, 1, 1) for sheet in program.workbook.sheets}
-        self.outward: dict[Block, list[Crossing]] = {}
+        self.outward: defaultdict[Block, list[Crossing]] = defaultdict(list)
         self.between: defaultdict[tuple[str, str], list[Crossing]] = defaultdict(list)
         """By the sheet that reads and the sheet that is read."""
         for block in program.blocks:
-            home = block.region.sheet
-            away = {read[:3]: (read, image) for read, image in program.images(block) if read.sheet != home}
-            if away:
-                cells = block.origin(block.region)
-                self.outward[block] = [Crossing(block, *pair, self.count(pair[0], cells)) for pair in away.values()]
-                for crossing in self.outward[block]:
-                    self.between[home, crossing.read.sheet].append(crossing)
+            home, seen = block.region.sheet, set()
+            for read, image in program.images(block):
+                if read.sheet != home and (place := read[:3]) not in seen:
+                    seen.add(place)
+                    crossing = Crossing(block, read, image, self.count(read, block.origin(block.region)))
+                    self.outward[block].append(crossing)
+                    self.between[home, read.sheet].append(crossing)
         self.links = Counter({pair: sum([one.links for one in found]) for pair, found in self.between.items()})
 
     def count(self, read: Read, cells: Region) -> int:
         """The links from some formula cells through one reference."""
-        used = self._used[read.sheet]
-        rows = _lines(read.rows, cells.top, cells.bottom, used.bottom)
-        return rows * _lines(read.columns, cells.left, cells.right, used.right)
+        sheet, rows, columns, _ = read
+        _, top, left, bottom, right = cells
+        down = bottom - top + 1 if rows[0] == rows[1] else _lines(rows, top, bottom, self._used[sheet].bottom)
+        across = right - left + 1 if columns[0] == columns[1] else _lines(columns, left, right, self._used[sheet].right)
+        return down * across
 
 
 def _lines(ends: Ends, first: int, last: int, used: int) -> int:
-    """The lines read by each formula line from `first` to `last`, added up. A range ends at line `used`."""
+    """The lines read by each formula line from `first` to `last`, added up. The range ends at line `used`."""
     count = last - first + 1
-    if ends[0] == ends[1]:
-        return count
     (a, a_fixed), (b, b_fixed) = ends
     if a_fixed and b_fixed:
         return count * max(0, min(max(a, b), used) - min(a, b) + 1)

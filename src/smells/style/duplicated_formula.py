@@ -45,14 +45,14 @@ class DuplicatedFormula(MeasuredRule):
         """Formulas that share any proper subtree share an innermost one, so only those are compared."""
         inventories = scope.shared(whole).shared(Inventories)
         sheets = {block.region.sheet for block in scope.blocks}
-        parts: defaultdict[tuple[str, ast.Node], _Part] = defaultdict(_Part)
+        parts: dict[str, defaultdict[ast.Node, _Part]] = {sheet: defaultdict(_Part) for sheet in sheets}
         formulas: list[tuple[list[Block], int, dict[_Part, ast.Node]]] = []
-        for pattern, blocks in inventories.copies:
-            if (innermost := inventories[pattern].innermost) and (sheet := blocks[0].region.sheet) in sheets:
-                cells = sum([block.region.size for block in blocks])
-                own: dict[_Part, ast.Node] = {parts[sheet, node]: node for node in innermost}
+        for _, blocks, inventory in inventories.copies:
+            if (innermost := inventory.innermost) and (sheet := blocks[0].region.sheet) in parts:
+                formula, cells = len(formulas), sum([block.region.size for block in blocks])
+                own: dict[_Part, ast.Node] = {parts[sheet][node]: node for node in innermost}
                 for part in own:
-                    part.holders[len(formulas)] = cells
+                    part.holders[formula] = cells
                     part.cells += cells
                 formulas.append((blocks, cells, own))
         totals: dict[frozenset[_Part], int] = {}

@@ -28,6 +28,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...analysis.program import Block
+from ...analysis.program.reads import Ends
 from ...formula import Region
 from ..inventory import Inventories, elsewhere
 from ..rule import Violation
@@ -44,17 +45,27 @@ class FeatureEnvy(MeasuredRule):
 
     def check(self, scope: Scope) -> Iterator[Violation]:
         coupling = scope.shared(Coupling)
-        for _, blocks in scope.shared(Inventories).copies:
+        for _, blocks, _ in scope.shared(Inventories).copies:
             if blocks[0] in coupling.outward:
-                metric, block = max([(_envy(coupling, block), block) for block in blocks], key=lambda pair: pair[0])
-                if metric >= self.low:
+                envies = [_envy(coupling, block) for block in blocks]
+                if (metric := max(envies)) >= self.low:
                     says = f"reads {counted(metric, 'cell')} of other sheets{elsewhere(blocks)}"
-                    yield self.violation(block.region, says, metric)
+                    yield self.violation(blocks[envies.index(metric)].region, says, metric)
 
 
 def _envy(coupling: Coupling, block: Block) -> int:
-    crossings, cells = coupling.outward.get(block, ()), block.origin(block.region)
-    if cells.size == 1:
-        return sum([crossing.links for crossing in crossings])
-    corners = cells.first, Region.cell(cells.sheet, cells.bottom, cells.right)
-    return max([sum([coupling.count(crossing.read, corner) for crossing in crossings]) for corner in corners])
+    """The links of the block's first cell or of its last, whichever has more."""
+    sheet, top, left, bottom, right = cells = block.origin(block.region)
+    first = last = 0
+    for _, read, _, links in coupling.outward.get(block, ()):
+        if _is_steady(read.rows, top, bottom) and _is_steady(read.columns, left, right):
+            first, last = first + links // cells.size, last + links // cells.size
+        else:
+            first += coupling.count(read, cells.first)
+            last += coupling.count(read, Region.cell(sheet, bottom, right))
+    return max(first, last)
+
+
+def _is_steady(ends: Ends, first: int, last: int) -> bool:
+    """Whether the formulas on each of these lines read as many lines."""
+    return first == last or ends[0] == ends[1] or (ends[0].fixed and ends[1].fixed)

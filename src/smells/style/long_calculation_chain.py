@@ -44,8 +44,8 @@ class LongCalculationChain(MeasuredRule):
     high: int = 7
 
     def check(self, scope: Scope) -> Iterator[Violation]:
-        ends = Chains(scope.model).ends()
-        for _, blocks in scope.shared(Inventories).copies:
-            if long := [block for block in blocks if block in ends and ends[block] >= self.low]:
-                block = max(long, key=ends.__getitem__)
+        ends = {block: length for block, length in Chains(scope.model).ends().items() if length >= self.low}
+        for _, blocks, _ in scope.shared(Inventories).copies:
+            if not ends.keys().isdisjoint(blocks):
+                block = max(filter(ends.__contains__, blocks), key=ends.__getitem__)
                 yield self.violation(block.region, f"ends a chain of {counted(ends[block], 'cell')}", ends[block])

@@ -44,7 +44,7 @@ class FormulaRule(MeasuredRule):
     def measure(self, parts: Inventory) -> int: ...
 
     def check(self, scope: Scope) -> Iterator[Violation]:
-        inventories = scope.shared(Inventories)
-        for pattern, blocks in inventories.copies:
-            if (metric := self.measure(inventories[pattern])) >= self.low:
+        measure, low = self.measure, self.low
+        for _, blocks, parts in scope.shared(Inventories).copies:
+            if (metric := measure(parts)) >= low:
                 yield self.violation(blocks[0].region, f"has {counted(metric, self.noun)}{elsewhere(blocks)}", metric)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from ...analysis.program.precedents import variable_name
 from ...formula import ast
 from ..inventory import Inventory
+
+_PLACE = attrgetter("rows", "columns", "prefix")
 
 
 class Metrics(NamedTuple):
@@ -25,12 +28,15 @@ def measure(tree: ast.Node | None) -> Metrics:
 
 def operations(parts: Inventory) -> int:
     """Function calls and operators."""
-    return len(parts.calls) + len(parts.unaries) + sum([len(run.operators) for run in parts.operations])
+    count = len(parts.calls) + len(parts.unaries)
+    for run in parts.operations:
+        count += len(run.operators)
+    return count
 
 
 def references(parts: Inventory) -> int:
     """Distinct cells, ranges, names and table references."""
-    count = len({(node.rows, node.columns, node.prefix) for node in parts.references})
+    count = len(set(map(_PLACE, parts.references)))
     if parts.names:
         variables = parts.variables
         count += len({node for node in parts.names if not variables or variable_name(node) not in variables})

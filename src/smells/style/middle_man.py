@@ -66,7 +66,7 @@ def _bare_references(scope: Scope) -> dict[Block, Read]:
     return {
         block: reads[0]
         for pattern, blocks in inventories.blocks.items()
-        if not (inventories[pattern].depth or inventories[pattern].unaries)
+        if not ((parts := inventories[pattern]).depth or parts.unaries)
         for block in blocks
         if len(reads := scope.model.program.precedents(block).reads) == 1
         and reads[0].rows[0] == reads[0].rows[1]

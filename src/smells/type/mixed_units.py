@@ -42,7 +42,7 @@ from ...domains.builtin.unit import Unit, conflicts
 from ...domains.builtin.unit_names import DATE, PLAIN, may_name_unit, same_unit, stated_unit
 from ...domains.lifting import element
 from ...formula import Region, ast
-from ..evidence.cells import distinct_texts
+from ..evidence.cells import Cells
 from ..finding import Category
 from ..inventory import Inventories, Inventory
 from ..rule import Rule, Violation
@@ -79,10 +79,10 @@ def _violations(scope: Scope) -> Iterator[tuple[Block, Violation]]:
 def _suspects(scope: Scope) -> Iterator[Block]:
     """The blocks that combine cells whose stated units differ, or that add dates."""
     model, inventories = scope.model, scope.shared(Inventories)
-    on_sheet, stated = cache(partial(_units_on, model)), cache(partial(_units_in, model))
+    on_sheet, stated = cache(partial(_units_on, scope)), cache(partial(_units_in, model))
     on_sheets = cache(lambda names: {unit for name in names for unit in on_sheet(name)})
-    for pattern, blocks in inventories.copies:
-        if not (combined := _terms(inventories[pattern])):
+    for _, blocks, parts in inventories.copies:
+        if not (parts.depth and (combined := _terms(parts))):
             continue
         possible = on_sheets(frozenset([read.sheet for read in model.program.precedents(blocks[0]).reads]))
         for terms, added in combined:
@@ -96,22 +96,26 @@ def _suspects(scope: Scope) -> Iterator[Block]:
 
 def _terms(parts: Inventory) -> list[tuple[Sequence[ast.Node], int]]:
     """References that ought to be in one unit, and how many of the first of them follow a plus sign."""
-    found: list[tuple[Sequence[ast.Node], int]] = [(c.arguments, 0) for c in parts.calls if c.name in _COMBINING]
-    for run in parts.operations:
+    found: list[tuple[Sequence[ast.Node], int]] = []
+    for call in parts.calls:
+        if call.name in _COMBINING:
+            found.append((call.arguments, 0))
+    for run in parts.operations if len(parts.references) + len(parts.names) > 1 else ():
         if run.operators[0] in "+-":
-            signed = [
-                pair for pair in zip(("+", *run.operators), run.operands, strict=True) if type(pair[1]) in _PLACES
-            ]
-            if len(signed) > 1:
-                added = [term for sign, term in signed if sign == "+"]
-                found.append(([*added, *(term for sign, term in signed if sign == "-")], len(added)))
+            added: list[ast.Node] = []
+            taken: list[ast.Node] = []
+            for sign, term in zip(("+", *run.operators), run.operands, strict=True):
+                if type(term) in _PLACES:
+                    (added if sign == "+" else taken).append(term)
+            if len(added) + len(taken) > 1:
+                found.append((added + taken, len(added)))
     return found
 
 
-def _units_on(model: Model, name: str) -> set[str]:
+def _units_on(scope: Scope, name: str) -> set[str]:
     """Every unit that some format or short text of a sheet states."""
-    sheet = model.workbook[name]
-    texts = [sheet.strings[at] for at in distinct_texts(sheet)]
+    model, sheet = scope.model, scope.model.workbook[name]
+    texts = scope.shared(Cells).texts(sheet).values()
     units = {stated_unit("General", text) for text in texts if len(text) <= LONGEST_TEXT and may_name_unit(text)}
     formats = {model.workbook.styles[at].number_format for at in np.bincount(sheet.styles).nonzero()[0].tolist()}
     return set(filter(None, units | {stated_unit(number_format, None) for number_format in formats})) - {PLAIN}

@@ -26,6 +26,7 @@ B3 = 12
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,14 +73,16 @@ class NumberAsText(Rule):
 
 
 def _aggregated(scope: Scope) -> dict[tuple[Region, bool], tuple[Block, str]]:
-    """Each range that is aggregated and whether it is only added up, with the first block and function to do so."""
-    program = scope.model.program
+    """Each range that may hold such text and whether it is only added up, with its first block and function."""
+    program, numerals = scope.model.program, scope.shared(SheetNumerals)
+    matters = cache(lambda sheet: scope.meets(Region.whole(sheet)) and bool(numerals[sheet]))
     found: dict[tuple[Region, bool], tuple[Block, str]] = {}
     for block, call in scope.shared(whole).shared(Inventories).calling(*_SKIPPING):
         if call.name == "SUBTOTAL" and call.arguments and call.arguments[0] in _COUNTING:
             continue
         for node in call.arguments[_SKIPPING[call.name]]:
-            if (read := place(program, block, node)) and scope.meets(region := read.over(block.origin(block.region))):
+            read = place(program, block, node)
+            if read and matters(read.sheet) and scope.meets(region := read.over(block.origin(block.region))):
                 found.setdefault((region, call.name.startswith("SU")), (block, call.name))
     return found
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +14,7 @@ from numpy.typing import NDArray
 from ...analysis.program.blocks import rectangles
 from ...formula import Region
 from ...workbook.sheet import TEXT, Sheet
-from ..evidence.cells import distinct_texts
+from ..evidence.cells import Cells
 from ..scope import Scope
 from ..wording import counted, value_text
 
@@ -32,14 +34,16 @@ _LONGEST_NUMERAL = 32
 class Numerals:
     """Of one sheet, by the saved values of constants and formulas alike."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, texts: dict[int, str]) -> None:
         self.sheet = sheet
-        texts = sheet.kinds == TEXT
-        indexes = sheet.numbers[texts].astype(np.intp)
-        strings, match = sheet.strings, _NUMERAL.fullmatch
-        likely = [i for i in distinct_texts(sheet) if not strings[i][:1].isalpha()]
-        self._strings = [i for i in likely if len(strings[i]) <= _LONGEST_NUMERAL and match(strings[i])]
-        self._texts, self._indexes = texts, indexes
+        self._strings = [
+            index
+            for index, text in texts.items()
+            if not text[:1].isalpha() and len(text) <= _LONGEST_NUMERAL and _NUMERAL.fullmatch(text)
+        ]
+
+    def __bool__(self) -> bool:
+        return bool(self._strings)
 
     def may_meet(self, region: Region) -> bool:
         """A quick test, by the rows and the columns that hold any."""
@@ -56,19 +60,22 @@ class Numerals:
     @cached_property
     def cells(self) -> NDArray[np.bool_]:
         """For each cell of the sheet, whether it is one."""
-        found = np.zeros(len(self.sheet), dtype=np.bool_)
-        found[self._texts] = np.isin(self._indexes, self._strings)
-        return found
+        return self._spread(dict.fromkeys(self._strings, True), False)
 
     @cached_property
     def plain(self) -> NDArray[np.float64]:
         """For each cell of the sheet, the number that its text spells in bare digits, or else NaN."""
-        spelled = np.full(self._indexes.max(initial=0) + 1, np.nan)
-        for index in self._strings:
-            if (text := self.sheet.strings[index].strip()).isdecimal() and len(text) <= LONGEST_NUMBER:
-                spelled[index] = int(text)
-        found = np.full(len(self.sheet), np.nan)
-        found[self._texts] = spelled[self._indexes]
+        texts = {index: self.sheet.strings[index].strip() for index in self._strings}
+        digits = {index: int(text) for index, text in texts.items() if text.isdecimal() and len(text) <= LONGEST_NUMBER}
+        return self._spread(digits, np.nan)
+
+    def _spread(self, by_string: Mapping[int, float], otherwise: float) -> NDArray[Any]:
+        """For each cell of the sheet, what is given for its text."""
+        texts = (self.sheet.kinds == TEXT).nonzero()[0]
+        indexes = self.sheet.numbers[texts].astype(np.intp)
+        table, found = np.full(indexes.max(initial=0) + 1, otherwise), np.full(len(self.sheet), otherwise)
+        table[list(by_string)] = list(by_string.values())
+        found[texts] = table[indexes]
         return found
 
     def within(self, region: Region) -> NDArray[np.intp]:
@@ -98,7 +105,8 @@ class SheetNumerals(dict[str, Numerals]):
     """By sheet name, found when asked for. Ask `scope.shared(SheetNumerals)`."""
 
     def __init__(self, scope: Scope) -> None:
-        self._workbook = scope.model.workbook
+        self._workbook, self._cells = scope.model.workbook, scope.shared(Cells)
 
     def __missing__(self, name: str) -> Numerals:
-        return self.setdefault(name, Numerals(self._workbook[name]))
+        sheet = self._workbook[name]
+        return self.setdefault(name, Numerals(sheet, self._cells.texts(sheet)))

@@ -51,8 +51,8 @@ class UnreachableBranch(Rule):
         branching = {pattern for name in ("IF", "IFS") for pattern, _ in inventories.calls.get(name, ())}
         suspects = [
             (blocks, found)
-            for pattern, blocks in inventories.copies
-            if pattern in branching and (found := list(doubts(scope.model.program, blocks[0], inventories[pattern])))
+            for pattern, blocks, parts in inventories.copies
+            if pattern in branching and (found := list(doubts(scope.model.program, blocks[0], parts)))
         ]
         if not suspects:
             return
