@@ -14,6 +14,10 @@ from .region import MAX_COLUMN, MAX_ROW, column_number
 Notation = Literal["a1", "r1c1"]
 
 
+Origin = tuple[int, int] | None
+"""The row and column from which A1 references count. R1C1 has none."""
+
+
 class Tokens(NamedTuple):
     """Parallel lists. A leaf is a node for an operand or a function's name, and the text of any other token."""
 
@@ -83,47 +87,60 @@ def _scanner(notation: Notation) -> re.Pattern[str]:
 def tokenize(text: str, start: int, row: int, column: int, notation: Notation) -> Tokens:
     """The tokens of `text[start:]`, as written in the given cell."""
     tokens = terminals, leaves, positions = Tokens([], [], [])
-    spaced, spaces_are_plain = False, "\xa0" not in text
+    origin = (row, column) if notation == "a1" else None
+    spaced = False
     leaf: ast.Node | str
     for match in _scanner(notation).finditer(text.replace("\xa0", " "), start):
-        kind = match.lastgroup or ""
-        word = match[kind] if spaces_are_plain else text[match.start(kind) : match.end(kind)]
-        if kind == "punctuation" or word == "#" == match[0]:
-            terminal, leaf = _PUNCTUATION[word], word
-        elif kind == "space":
-            spaced = bool(terminals) and terminals[-1] in _ENDS_REFERENCE
-            continue
-        else:
-            prefix = match["prefix"] and text[match.start() : match.end("prefix")]
+        at, end = match.span()
+        leaf = text[at:end]
+        terminal = _PUNCTUATION.get(leaf)
+        if terminal is None:
+            kind = match.lastgroup or ""
+            if kind == "space":
+                spaced = bool(terminals) and terminals[-1] in _ENDS_REFERENCE
+                continue
             try:
-                terminal, leaf = _operand(kind, word, prefix, row, column, notation)
+                if kind == "local":
+                    terminal, leaf = "REFERENCE", _reference(leaf, None, origin)
+                else:
+                    prefix = match["prefix"] and text[at : match.end("prefix")]
+                    word = text[match.start(kind) : match.end(kind)]
+                    terminal, leaf = _operand(kind, word, prefix, origin if kind == "area" else None)
             except ValueError as error:
-                raise FormulaError(str(error), match.start()) from None
-        if spaced and terminal in _STARTS_REFERENCE:
-            terminals.append("SPACE")
-            leaves.append(" ")
-            positions.append(match.start() - 1)
-        spaced = False
+                raise FormulaError(str(error), at) from None
+        if spaced:
+            spaced = False
+            if terminal in _STARTS_REFERENCE:
+                terminals.append("SPACE")
+                leaves.append(" ")
+                positions.append(at - 1)
         terminals.append(terminal)
         leaves.append(leaf)
-        positions.append(match.start())
+        positions.append(at)
     return tokens
 
 
-def _operand(
-    kind: str, word: str, qualifier: str | None, row: int, column: int, notation: Notation
-) -> tuple[str, ast.Node]:
+def _reference(word: str, prefix: ast.Prefix | None, origin: Origin) -> ast.Node:
+    rows, columns, trim = _area(word, "a1" if origin else "r1c1")
+    if origin:
+        rows, columns = _counted_from(origin[0], rows), _counted_from(origin[1], columns)
+    reference = ast.Reference(rows, columns, prefix)
+    return ast.Call(trim, (reference,)) if trim else reference
+
+
+@lru_cache(maxsize=1 << 14)
+def _counted_from(own: int, ends: tuple[ast.Coordinate, ...]) -> tuple[ast.Coordinate, ...]:
+    return tuple([end if end.fixed else ast.Coordinate(end.number - own, False) for end in ends])
+
+
+@lru_cache(maxsize=1 << 14)
+def _operand(kind: str, word: str, qualifier: str | None, origin: Origin) -> tuple[str, ast.Node]:
     if kind == "broken" or (qualifier and qualifier.upper() == "#REF"):
         return "REFERENCE", ast.Error(ErrorValue.REF)
     prefix = None if qualifier is None else _prefix(qualifier)
     match kind:
-        case "area" | "local":
-            rows, columns, trim = _area(word.upper(), notation)
-            if notation == "a1":
-                rows = tuple([r if r.fixed else ast.Coordinate(r.number - row, False) for r in rows])
-                columns = tuple([c if c.fixed else ast.Coordinate(c.number - column, False) for c in columns])
-            reference = ast.Reference(rows, columns, prefix)
-            return "REFERENCE", ast.Call(trim, (reference,)) if trim else reference
+        case "area":
+            return "REFERENCE", _reference(word, prefix, origin)
         case "number":
             if math.isinf(number := float(word)):
                 raise ValueError("the number is too large")
@@ -174,6 +191,7 @@ def _area(word: str, notation: Notation) -> tuple[tuple[ast.Coordinate, ...], tu
     """Rows, columns, and the function that a trim operator such as `.:.` stands for."""
     rows: list[ast.Coordinate] = []
     columns: list[ast.Coordinate] = []
+    word = word.upper()
     if notation == "a1":
         for dollar, part in _COORDINATE.findall(word):
             if part.isdigit():

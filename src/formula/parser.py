@@ -37,7 +37,7 @@ def parse(text: str, row: int = 1, column: int = 1, notation: Notation = "a1") -
             else:
                 build, count = step
                 at = len(stack) - count
-                stack[at:] = [build(*stack[at:])]
+                stack[at:] = (build(*stack[at:]),)
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             unclosed = "CLOSE" in error.expected and terminals.count("CLOSE") < text.count("(")

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from ...domains.pattern import Pattern
@@ -12,8 +11,7 @@ from ...formula import FormulaError, Region, ast, parse
 from ...workbook.sheet import CONSTANT, Entry, Sheet, Source
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Block:
+class Block(Struct, frozen=True, eq=False):
     """A rectangle of one pattern, or of constants where `pattern` is None."""
 
     region: Region
@@ -41,6 +39,7 @@ class Patterns:
     def __init__(self) -> None:
         self.all: list[Pattern] = []
         self._known: dict[tuple[ast.Node | str, Entry], Pattern] = {}
+        self._written: dict[tuple[str, int, int, Entry], Pattern] = {}
 
     def copy(self) -> Patterns:
         """The same patterns, in a table that can grow apart."""
@@ -50,14 +49,17 @@ class Patterns:
 
     def of(self, source: Source) -> Pattern:
         row, column = source.extent[1:3] if source.extent else (source.row, source.column)
-        try:
-            pattern = Pattern(len(self.all), source, parse(source.text, row, column))
-        except FormulaError as error:
-            pattern = Pattern(len(self.all), source, None, error.with_traceback(None))
-        known = self._known.setdefault((pattern.tree or source.text, source.entry), pattern)
-        if known is pattern:
-            self.all.append(pattern)
-        return known
+        written = source.text, row, column, source.entry  # a sheet is often a copy of another
+        pattern = self._written.get(written)
+        if pattern is None:
+            try:
+                new = Pattern(len(self.all), source, parse(source.text, row, column))
+            except FormulaError as error:
+                new = Pattern(len(self.all), source, None, error.with_traceback(None))
+            pattern = self._written[written] = self._known.setdefault((new.tree or source.text, source.entry), new)
+            if pattern is new:
+                self.all.append(new)
+        return pattern
 
 
 def find_blocks(sheet: Sheet, patterns: Patterns) -> tuple[list[Block], NDArray[np.int32]]:
@@ -82,12 +84,12 @@ def rectangles(
     keys, labels = sheet.keys[chosen], labels[chosen]
     if not len(keys):
         return []
-    starts, ends = runs((np.diff(keys) != 1) | (labels[1:] != labels[:-1]))
+    starts, ends = runs((keys[1:] - keys[:-1] != 1) | (labels[1:] != labels[:-1]))
     rows = sheet.rows[chosen]
-    strips = np.stack([sheet.columns[chosen][starts], rows[starts], rows[ends], labels[starts]])
+    strips = np.array([sheet.columns[chosen][starts], rows[starts], rows[ends], labels[starts]])
     column, top, bottom, label = strips = strips[:, np.lexsort(strips[:2])]
-    starts, ends = runs((np.diff(column) != 1) | np.diff(strips[1:]).any(axis=0))
-    boxes = np.stack([top[starts], column[starts], bottom[starts], column[ends], label[starts]]).T.tolist()
+    starts, ends = runs((column[1:] - column[:-1] != 1) | (strips[1:, 1:] != strips[1:, :-1]).any(axis=0))
+    boxes = np.array([top[starts], column[starts], bottom[starts], column[ends], label[starts]]).T.tolist()
     return [(Region(sheet.name, top, left, bottom, right), label) for top, left, bottom, right, label in boxes]
 
 

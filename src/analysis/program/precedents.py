@@ -6,10 +6,10 @@ a range by implicit intersection.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from msgspec import Struct
 
-from ...domains.functions import Family, Role, function
-from ...formula import ast
+from ...domains.functions import Family, Function, Role, function
+from ...formula import Region, ast
 from ...formula.ast import Coordinate
 from ...workbook.sheet import Entry
 from .blocks import Block
@@ -24,71 +24,89 @@ CELL_CONTENTS = ("contents", "prefix", "type")
 """What CELL can be asked that depends on the cell's value."""
 
 _BINDING = ("LET", "LAMBDA")
+_LEAVES = frozenset((ast.Number, ast.Text, ast.Boolean, ast.Error, ast.Missing, ast.Array))
+_PLAIN, _OPAQUE = Entry.PLAIN, Family.OPAQUE  # a global is several times quicker to look up than a member
+_REFERENCE, _BRANCH, _TABLE = Role.REFERENCE, Role.BRANCH, Role.TABLE
 
 
-@dataclass(frozen=True, slots=True)
-class Precedents:
+class Precedents(Struct, frozen=True):
     reads: tuple[Read, ...]
     computed: bool
     """Whether it also reads cells that only values can name, as INDIRECT and OFFSET do."""
     unresolved: tuple[tuple[ast.Node, Unresolved], ...]
     """The references, names and table references that lead nowhere in this workbook."""
+    placed: bool = False
+    """Whether they hold for this block alone, and not for any of its pattern on its sheet."""
 
 
 def find_precedents(block: Block, resolver: Resolver) -> Precedents:
     if block.pattern is None or block.pattern.tree is None:
         return Precedents((), block.pattern is not None, ())
     search = _Search(block, resolver)
-    search.value(block.pattern.tree, block.pattern.entry is Entry.PLAIN, certain=True)
-    return Precedents(tuple(search.reads), search.computed, tuple(search.unresolved))
+    search.value(block.pattern.tree, block.pattern.source.entry is _PLAIN, certain=True)
+    return Precedents(tuple(search.reads), search.computed, tuple(search.unresolved), search.placed)
 
 
 class _Search:
+    computed = False
+    placed = False
+    variables: frozenset[str] = frozenset()
+    takes_functions = False
+    """Whether it is within a call that may be handed a function by its name, as in `BYROW(A1:C9,SUM)`."""
+
     def __init__(self, block: Block, resolver: Resolver) -> None:
-        self.cells = block.origin(block.region)
+        self.block, self.sheet = block, block.region.sheet
         self.resolver = resolver
         self.reads: dict[Read, None] = {}
-        self.computed = False
         self.unresolved: dict[tuple[ast.Node, Unresolved], None] = {}
-        self.variables: frozenset[str] = frozenset()
-        self.takes_functions = False
-        """Whether it is within a call that may be handed a function by its name, as in `BYROW(A1:C9,SUM)`."""
         self.expanded: dict[tuple[str, ast.Prefix | None, bool], list[Read]] = {}
+
+    @property
+    def cells(self) -> Region:
+        self.placed = True
+        return self.block.origin(self.block.region)
 
     def value(self, node: ast.Node, single: bool, certain: bool) -> None:
         """Record what is read to get a node's value. `single` is true where no array can be wanted."""
+        if type(node) in _LEAVES:
+            return
         for read in self.places(node, single, certain):
-            if read.rows[0] != read.rows[1] or read.columns[0] != read.columns[1]:
-                read = self._intersected(read) if single else read
+            if single:
+                _, rows, columns, _ = read
+                if rows[0] != rows[1] or columns[0] != columns[1]:
+                    read = self._intersected(read)
             self.reads[read if certain else read.uncertain] = None
 
     def places(self, node: ast.Node, single: bool, certain: bool) -> list[Read]:
         """The references that a node can stand for, which are not read until something wants their value."""
+        if type(node) is ast.Reference:
+            reads = self.resolver.reference(node, self.sheet)
+            return reads if type(reads) is list else self._found(node, reads)
+        if type(node) is ast.Call:
+            outer, row = self.takes_functions, function(node.name)
+            self.takes_functions = outer or row is None or row.family is _OPAQUE or node.name in _BINDING
+            places = self._call(node, row, single, certain)
+            self.takes_functions = outer
+            return places
         match node:
-            case ast.Reference():
-                return self._found(node, self.resolver.reference(node, self.cells.sheet))
-            case ast.Operation(operators, operands):
-                if operators[0] in ast.REFERENCE_OPERATORS:
-                    self.computed |= operators[0] == ":" and self._through_variables(operands)
-                    return self._combined(operators[0], [self.places(part, False, certain) for part in operands])
+            case ast.Operation():
+                operator, operands = node.operators[0], node.operands
+                if operator in ast.REFERENCE_OPERATORS:
+                    self.computed |= operator == ":" and self._through_variables(operands)
+                    return self._combined(operator, [self.places(part, False, certain) for part in operands])
                 for operand in operands:
                     self.value(operand, single, certain)
-            case ast.Call(name):
-                outer, row = self.takes_functions, function(name)
-                self.takes_functions |= row is None or row.family is Family.OPAQUE or name in _BINDING
-                places = self._call(node, single, certain)
-                self.takes_functions = outer
-                return places
-            case ast.Group(inner) | ast.Unary("+", inner):
-                return self.places(inner, single, certain)
             case ast.Name():
                 return self._name(node, single, certain)
             case ast.Structured():
-                return self._found(node, self.resolver.structured(node, self.cells))
+                cells = self.block.region if node.table else self.cells  # which matter only to an unnamed table
+                return self._found(node, self.resolver.structured(node, cells))
+            case ast.Group(inner) | ast.Unary("+", inner):
+                return self.places(inner, single, certain)
             case ast.Unary("#", operand):
                 self.computed |= self._through_variables((operand,))
                 spills = [self._spilled(read) for read in self.places(operand, False, certain)]
-                self.reads.update(dict.fromkeys(read._replace(certain=certain and read.certain) for read in spills))
+                self.reads.update(dict.fromkeys(read if certain else read.uncertain for read in spills))
                 return spills  # read even where only its place is wanted, since its formula decides its size
             case ast.Unary("@", operand):
                 return [self._intersected(read) for read in self.places(operand, single, certain)]
@@ -101,8 +119,7 @@ class _Search:
                 return places
         return []
 
-    def _call(self, node: ast.Call, single: bool, certain: bool) -> list[Read]:
-        row = function(node.name)
+    def _call(self, node: ast.Call, row: Function | None, single: bool, certain: bool) -> list[Read]:
         if node.name in _BINDING:
             declared = node.arguments[:-1:2] if node.name == "LET" else node.arguments[:-1]
             outer = self.variables
@@ -111,7 +128,7 @@ class _Search:
             self.variables = outer
             return places
         if row is None:
-            defined = not isinstance(self.resolver.name(node, self.cells.sheet), Unresolved)
+            defined = not isinstance(self.resolver.name(node, self.sheet), Unresolved)
             self.computed = self.computed or not (defined or node.name.casefold() in self.variables)  # a macro
             return self._passed((*node.arguments, *[ast.Name(node.name, node.prefix)] * defined))
         if node.name in RESIZING and len(node.arguments) == 3:
@@ -119,29 +136,19 @@ class _Search:
             self._resize(node.arguments[2], node.arguments[0])
         if node.name == "OFFSET" and (moved := self._offset(node, certain)):
             return moved
-        self.computed = self.computed or self._computes(node)
+        self.computed = self.computed or _computes(node)
         passed: list[Read] = []
-        for place, argument in enumerate(node.arguments):
-            role = row.role(place)
-            if role is Role.REFERENCE:
+        for role, argument in zip(row.roles(len(node.arguments)), node.arguments, strict=True):
+            if role is _REFERENCE:
                 self.places(argument, False, certain)
-            elif role is Role.BRANCH or (role is Role.TABLE and row.passes and row.array):
-                found = self.places(argument, single and role is Role.BRANCH, False)
+            elif role is _BRANCH or (role is _TABLE and row.passes and row.array):
+                found = self.places(argument, single and role is _BRANCH, False)
                 passed += [read.uncertain for read in found]
-                if role is Role.TABLE:
+                if role is _TABLE:
                     self.reads.update(dict.fromkeys(passed))
             else:
-                self.value(argument, single and role.single, certain and role is not Role.TABLE)
+                self.value(argument, single and role.single, certain and role is not _TABLE)
         return passed
-
-    def _computes(self, node: ast.Call) -> bool:
-        """Whether a function may read cells other than those that its arguments give it to read."""
-        match node:
-            case ast.Call("CELL", (ast.Text(word), *_)):
-                return word.lower() in CELL_CONTENTS
-            case ast.Call("LOOKUP", (_, keys, results)):  # results that are too few are read on past their end
-                return not (isinstance(results, ast.Array) or no_larger(keys, results))
-        return node.name in ("INDIRECT", "OFFSET", "CELL")
 
     def _through_variables(self, nodes: tuple[ast.Node, ...]) -> bool:
         """Whether they use a variable, whose cells only the value analysis knows."""
@@ -160,7 +167,7 @@ class _Search:
             return []
         if key not in self.expanded:
             self.expanded[key] = []  # what a name that refers to itself finds
-            tree = self.resolver.name(node, self.cells.sheet)
+            tree = self.resolver.name(node, self.sheet)
             if not isinstance(tree, Unresolved):
                 outer, self.variables = self.variables, frozenset()
                 self.expanded[key] = list(dict.fromkeys(self.places(tree, False, certain)))
@@ -232,6 +239,16 @@ class _Search:
             base._replace(rows=_moved(base.rows, numbers[0]), columns=_moved(base.columns, numbers[1]))
             for base in bases
         ]
+
+
+def _computes(node: ast.Call) -> bool:
+    """Whether a function may read cells other than those that its arguments give it to read."""
+    match node.name, node.arguments:
+        case "CELL", (ast.Text(word), *_):
+            return word.lower() in CELL_CONTENTS
+        case "LOOKUP", (_, keys, results):  # results that are too few are read on past their end
+            return not (isinstance(results, ast.Array) or no_larger(keys, results))
+    return node.name in ("INDIRECT", "OFFSET", "CELL")
 
 
 def variable_name(node: ast.Node) -> str | None:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ...domains.pattern import Pattern
 from ...formula import Region
 from ...formula.index import RegionIndex
 from ...workbook import limits
@@ -48,6 +49,7 @@ class Program:
             self.blocks += blocks
             limits.check_blocks(len(self.blocks))
         self._precedents: dict[Block, Precedents] = {}
+        self._usual: dict[tuple[Pattern | None, str], Precedents] = {}
         self._images: dict[Block, list[tuple[Read, Region]]] = {}
 
     def rewritten(
@@ -71,7 +73,10 @@ class Program:
     def precedents(self, block: Block) -> Precedents:
         found = self._precedents.get(block)
         if found is None:
-            found = self._precedents[block] = find_precedents(block, self.resolver)
+            found = self._usual.get((block.pattern, block.region.sheet)) or find_precedents(block, self.resolver)
+            self._precedents[block] = found
+            if not found.placed:
+                self._usual[block.pattern, block.region.sheet] = found
         return found
 
     def images(self, block: Block, part: Region | None = None) -> list[tuple[Read, Region]]:

@@ -30,6 +30,7 @@ class Resolver:
         self.workbook = workbook
         self._order = [sheet.name for sheet in workbook.sheets]
         self._definitions: dict[DefinedName, ast.Node | Unresolved] = {}
+        self._sheets: dict[tuple[ast.Prefix, str], list[str] | Unresolved] = {}
         self._columns: dict[str, dict[str, int]] = {}
         self._parts: dict[tuple[str, tuple[str, ...], tuple[str, ...]], list[Read] | Unresolved] = {}
         self._meanings: dict[tuple[str, ast.Prefix | None, str], ast.Node | Unresolved] = {}
@@ -43,16 +44,21 @@ class Resolver:
         columns = (node.columns[0], node.columns[-1]) if node.columns else _ALL_COLUMNS
         if node.prefix is None:
             return [Read(sheet, rows, columns)]
-        if node.prefix.book is not None:
+        key = node.prefix, sheet
+        names = self._sheets.get(key) or self._sheets.setdefault(key, self._covered(*key))
+        return [Read(name, rows, columns) for name in names] if isinstance(names, list) else names
+
+    def _covered(self, prefix: ast.Prefix, sheet: str) -> list[str] | Unresolved:
+        if prefix.book is not None:
             return Unresolved.EXTERNAL
-        first = self.workbook.sheet(node.prefix.sheet or sheet)
-        last = self.workbook.sheet(node.prefix.last_sheet) if node.prefix.last_sheet else first
+        first = self.workbook.sheet(prefix.sheet or sheet)
+        last = self.workbook.sheet(prefix.last_sheet) if prefix.last_sheet else first
         if first is None or last is None:
             return Unresolved.NO_SHEET
         if first is last:
-            return [Read(first.name, rows, columns)]
+            return [first.name]
         start, end = sorted((self._order.index(first.name), self._order.index(last.name)))
-        return [Read(name, rows, columns) for name in self._order[start : end + 1]]
+        return self._order[start : end + 1]
 
     def name(self, node: ast.Name | ast.Call, sheet: str) -> ast.Node | Unresolved:
         """The tree that a name stands for on a sheet."""
@@ -92,8 +98,8 @@ class Resolver:
         sheet, top, left, bottom, right = table.region
         first, last = top + table.header_rows, bottom - table.totals_rows
         spans = {"#All": (top, bottom), "#Headers": (top, first - 1), "#Totals": (last + 1, bottom)}
-        chosen = [spans.get(part, (first, last)) for part in node.parts or ("#Data",)]
-        top, bottom = min(span[0] for span in chosen), max(span[1] for span in chosen)
+        tops, bottoms = zip(*[spans.get(part, (first, last)) for part in node.parts or ("#Data",)], strict=True)
+        top, bottom = min(tops), max(bottoms)
         if -1 in places or top > bottom:
             return Unresolved.NO_PART
         if places:
