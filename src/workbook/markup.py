@@ -68,9 +68,13 @@ def flag(element: Element | None, name: str, default: bool = False) -> bool:
 
 
 def integer(element: Element | None, name: str, default: int = 0) -> int:
+    return default if element is None else as_integer(element.get(name), default)
+
+
+def as_integer(text: str | None, default: int = 0) -> int:
     """An attribute of the layout or formatting, where nonsense counts as absent."""
     try:
-        return default if element is None else int(float(element.get(name, default)))
+        return default if text is None else int(float(text))
     except (ValueError, OverflowError):
         return default
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import astuple
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .book import Style
-from .markup import Element, flag, integer
+from .markup import Element, as_integer, flag, integer
 
 T = TypeVar("T")
 
@@ -65,35 +66,37 @@ class Styles:
     """Gathers the distinct styles in use. The first is the workbook's default."""
 
     def __init__(self, root: Element | None) -> None:
-        self._codes = BUILT_IN_FORMATS | {
+        codes = BUILT_IN_FORMATS | {
             integer(code, "numFmtId"): code.get("formatCode") or "General" for code in _entries(root, "numFmts")
         }
+        self._code = cache(lambda number: codes.get(as_integer(number), "General"))
         self._font, self._fill = _lookup(root, "fonts", _font), _lookup(root, "fills", _fill)
         self._borders = _lookup(root, "borders", _borders)
         self._records = _entries(root, "cellXfs")
-        self._numbers = {self._style(self._records[0]) if self._records else _PLAIN: 0}
+        self._numbers = {self._traits(self._records[0]) if self._records else astuple(_PLAIN): 0}
         self._renumbered = np.full(len(self._records) + 1, _UNREAD, np.int32)
         self._renumbered[-1] = 0
 
     @property
     def distinct(self) -> list[Style]:
-        return list(self._numbers)
+        return [Style(*traits) for traits in self._numbers]
 
     def renumber(self, formats: NDArray[np.int32]) -> NDArray[np.int32]:
         """The file's format numbers as indexes into `distinct`. One that the file does not define is the default."""
         used = np.zeros(len(self._renumbered), np.bool_)
         used.put(formats, True, mode="clip")
         for index in (used & (self._renumbered == _UNREAD)).nonzero()[0].tolist():
-            self._renumbered[index] = self._numbers.setdefault(self._style(self._records[index]), len(self._numbers))
+            self._renumbered[index] = self._numbers.setdefault(self._traits(self._records[index]), len(self._numbers))
         return self._renumbered.take(formats, mode="clip")
 
-    def _style(self, record: Element) -> Style:
+    def _traits(self, record: Element) -> tuple[Any, ...]:
+        """The fields of a record's `Style`. Most records repeat another's, and a tuple is the quicker to compare."""
         alignment = next(record.iterchildren("{*}alignment"), None)
-        return Style(
-            self._codes.get(integer(record, "numFmtId"), "General"),
-            *self._font(integer(record, "fontId")),
-            self._fill(integer(record, "fillId")),
-            self._borders(integer(record, "borderId")),
+        return (
+            self._code(record.get("numFmtId")),
+            *self._font(record.get("fontId")),
+            self._fill(record.get("fillId")),
+            self._borders(record.get("borderId")),
             integer(alignment, "indent"),
             "general" if alignment is None else alignment.get("horizontal", "general"),
         )
@@ -103,9 +106,10 @@ def _entries(root: Element | None, section: str) -> list[Element]:
     return [] if root is None else root.findall(f"{{*}}{section}/*")
 
 
-def _lookup(root: Element | None, section: str, read: Callable[[Element | None], T]) -> Callable[[int], T]:
+def _lookup(root: Element | None, section: str, read: Callable[[Element | None], T]) -> Callable[[str | None], T]:
+    """What a record means by its pointer into a section."""
     entries = _entries(root, section)
-    return cache(lambda index: read(entries[index] if 0 <= index < len(entries) else None))
+    return cache(lambda pointer: read(entries[index] if 0 <= (index := as_integer(pointer)) < len(entries) else None))
 
 
 def _children(element: Element | None) -> dict[str, Element]:

@@ -58,6 +58,13 @@ class Buffer:
         self.words: NDArray[np.uint64] = windows(self.data, "<u8")
         self.at = self.bytes.take
 
+    def spells(self, starts: Ints, text: bytes) -> Mask:
+        """Whether a short text stands at each offset."""
+        found = np.ones(len(starts), np.bool_)
+        for shift, byte in enumerate(text):
+            found &= self.bytes[shift:].take(starts) == byte
+        return found
+
     def digits(self, starts: Ints) -> tuple[Ints, Ints]:
         """The number of up to 8 digits at each offset, and where it ends. No digits read as 0.
 

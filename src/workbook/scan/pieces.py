@@ -53,7 +53,7 @@ class Pieces:
         other_encoding = _NOT_UTF8.search(head, 0, head.find(b"?>"))
         require(b"<!" not in head and head.count(b"<?") <= 1 and not other_encoding, "an unusual prologue")
         opening, closing = b"<" + prefix + self._item.encode(), b"</" + prefix + self._holder.encode()
-        end = 0 if head.endswith(b"/>") else pending.find(closing)
+        end = 0 if head.endswith(b"/>") else pending.rfind(closing)
         while end < 0:
             if (cut := pending.rfind(opening)) > 0:
                 yield _without(prefix, pending[:cut])
@@ -62,7 +62,7 @@ class Pieces:
             chunk = next(self._chunks, b"")
             require(bool(chunk), f"no end of {self._holder}")
             pending += chunk
-            end = pending.find(closing, max(len(pending) - len(chunk) - len(closing), 0))
+            end = pending.rfind(closing, max(len(pending) - len(chunk) - len(closing), 0))
         yield _without(prefix, pending[:end])
         try:
             self.rest = parse(chain((head + pending[end:],), self._chunks), self._part)

@@ -1,4 +1,4 @@
-"""The start tags of a piece of XML, as arrays of offsets.
+"""The tags of a piece of XML, as arrays of offsets.
 
 `<` only ever opens markup, so the offsets of `<`, `=` and `>` give every tag and attribute of XML in its usual
 spelling. Whatever could mislead that reading (comments, CDATA, prefixes, single quotes, a `>` inside a value) is
@@ -15,7 +15,7 @@ from .buffer import Buffer, Ints, Mask, byte_set, ranges, require
 
 QUOTE = ord('"')
 
-_OPEN, _EQUALS, _CLOSE, _SLASH, _SPACE = b"<=>/ "
+_OPEN, _CLOSE, _SLASH, _SPACE = b"<>/ "
 _ENDS_NAME = byte_set(b" \t\r\n/>")
 _FOREIGN = re.compile(rb"<(?:[!?]|[^\s<>]*:|extLst)")
 _UNUSUAL = "its markup is not that of a worksheet"
@@ -26,50 +26,49 @@ def _code(text: bytes) -> int:
 
 
 class Tags(Buffer):
-    """A tag is named by its index among the start tags. `respelt` says that lxml wrote the XML."""
+    """A tag is named by its index among all the tags, end tags too. `respelt` says that lxml wrote the XML."""
 
     def __init__(self, xml: bytes, respelt: bool) -> None:
         super().__init__(xml)
         self._respelt = respelt
         self._marks = marks = (self.bytes - _OPEN <= _CLOSE - _OPEN).nonzero()[0]
         signs = self.at(marks)
-        angles = (signs != _EQUALS).nonzero()[0]
-        is_open = signs.take(angles) == _OPEN
-        opens = is_open.nonzero()[0]
-        require(not (is_open[-1:].any() or (is_open[1:] & is_open[:-1]).any()), _UNUSUAL)
-        self._opens = marks.take(angles.take(opens))
-        self._places = (self.at(self._opens + 1) != _SLASH).nonzero()[0]
-        opens = opens.take(self._places)
-        self._first, self._last = angles.take(opens), angles.take(opens + 1)
-        self.starts, self.ends = self._opens.take(self._places), marks.take(self._last)
-        self._empty = self.at(self.ends - 1) == _SLASH
-        require(2 * len(opens) - int(np.count_nonzero(self._empty)) == len(self._opens), _UNUSUAL)
-        self._check_ends()
+        first, last = (signs == _OPEN).nonzero()[0], (signs == _CLOSE).nonzero()[0]
+        if strays := len(last) > len(first):
+            last = last.take(last.searchsorted(first), mode="clip")
+        require(len(first) == len(last) and bool((first < last).all() and (last[:-1] < first[1:]).all()), _UNUSUAL)
+        self._first, self._last = first, last
+        self.starts, self.ends = marks.take(first), marks.take(last)
+        self._initials, self._empty = self.at(self.starts + 1), self.at(self.ends - 1) == _SLASH
+        self._end_tags = int(np.count_nonzero(self._initials == _SLASH))
+        require(2 * self._end_tags + int(np.count_nonzero(self._empty)) == len(first), _UNUSUAL)
+        if strays:
+            self._check_ends()
 
     def expect(self, condition: Mask | bool) -> None:
         """Have the part respelt unless this holds, and afterwards carry on regardless."""
         require(self._respelt or condition, _UNUSUAL)
 
     def _check_ends(self) -> None:
-        """A `>` truly ends its tag when the last attribute's value is closed just before it."""
+        """Where there are more `>` than tags, one truly ends its tag if the last value is closed just before it."""
         tags = (self._last - self._first > 1).nonzero()[0]
         quotes = self.ends.take(tags) - 1 - self._empty.take(tags)
         quotes -= self.at(quotes) == _SPACE
         self.expect((self.at(quotes) == QUOTE) & (quotes > self._marks.take(self._last.take(tags) - 1) + 1))
 
     def named(self, *names: bytes) -> list[Ints]:
-        """The tags of each name of up to 3 bytes. Any other tag must be harmless, such as the font of a run of text."""
-        heads = (self.words[self.starts] >> 8).astype(np.uint32)
+        """The tags of each name. Any other tag must be harmless, such as the font of a run of text."""
         found = []
         for name in names:
-            tags = (heads & (1 << 8 * len(name)) - 1 == _code(name)).nonzero()[0]
-            found.append(tags[_ENDS_NAME.take(heads.take(tags) >> 8 * len(name) & 255)])
-        if sum(map(len, found)) < len(heads):
+            tags = (self._initials == name[0]).nonzero()[0]
+            rest = self.starts.take(tags) + 2
+            found.append(tags[self.spells(rest, name[1:]) & _ENDS_NAME.take(self.at(rest + (len(name) - 1)))])
+        if sum(map(len, found)) + self._end_tags < len(self.starts):
             self.expect(not _FOREIGN.search(self.data))
         return found
 
     def attributes(self, tags: Ints, *names: bytes) -> list[Ints]:
-        """For each name of up to 6 bytes, where its value starts in each tag, or 0 where the tag has none."""
+        """For each name, where its value starts in each tag, or 0 where the tag has none."""
         first = self._first.take(tags) + 1
         counts = self._last.take(tags) - first
         owners = np.arange(len(tags)).repeat(counts)
@@ -78,15 +77,14 @@ class Tags(Buffer):
             quotes = (self.bytes == QUOTE).nonzero()[0]
             outside = (quotes.searchsorted(equals) - quotes.searchsorted(self.starts[tags[owners]])) % 2 == 0
             owners, equals = owners[outside], equals[outside]
-        words = self.words[equals - 6]
-        self.expect((words >> 56 == QUOTE) & (words >> 40 & 255 > _SPACE) & ~_ENDS_NAME.take(self.at(equals + 2)))
-        found = []
-        for name in names:
-            hits = (words >> 8 * (6 - len(name)) == _code(name + b'="')).nonzero()[0]
-            hits = hits[self.at(equals.take(hits) - len(name) - 1) <= _SPACE]
-            values = np.zeros(len(tags), np.intp)
-            values[owners.take(hits)] = equals.take(hits) + 2
-            found.append(values)
+        finals, values = self.at(equals - 1), equals + 2
+        self.expect((finals > _SPACE) & (self.at(equals + 1) == QUOTE) & ~_ENDS_NAME.take(self.at(values)))
+        found = [np.zeros(len(tags), np.intp) for _ in names]
+        for name, starts in zip(names, found, strict=True):
+            if len(hits := (finals == name[-1]).nonzero()[0]):
+                before = equals.take(hits) - (len(name) + 1)
+                hits = hits[(self.at(before) <= _SPACE) & self.spells(before + 1, name[:-1])]
+                starts[owners.take(hits)] = values.take(hits)
         return found
 
     def integers(self, values: Ints, vital: bool = False) -> Ints:
@@ -120,7 +118,7 @@ class Tags(Buffer):
     def contents(self, tags: Ints) -> tuple[Ints, Ints]:
         """Where the text of each element starts and ends."""
         starts = self.ends.take(tags) + 1
-        ends = self._opens.take(self._places.take(tags) + 1, mode="clip")
+        ends = self.starts.take(tags + 1, mode="clip")
         return starts, np.where(self._empty.take(tags), starts, np.maximum(starts, ends))
 
     def owners(self, parents: Ints, *families: Ints) -> list[Ints]:

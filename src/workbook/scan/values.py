@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from fastnumbers import try_array
 from numpy.typing import NDArray
 
 from ...formula.errors import ErrorValue
@@ -91,8 +91,5 @@ def _decimals(buffer: Buffer, starts: Ints, ends: Ints) -> NDArray[np.float64]:
     if len(others := (stops != ends).nonzero()[0]):
         numbers[others] = np.nan
         others = others[ends.take(others) - starts.take(others) <= MARGIN]
-        fields = buffer.fields(starts.take(others), ends.take(others))
-        if b"_" not in fields.tobytes():  # Python reads 1_0 as 10
-            with suppress(ValueError), np.errstate(over="ignore"):
-                numbers[others] = fields.astype(np.float64)
+        numbers[others] = try_array(buffer.fields(starts.take(others), ends.take(others)).tolist(), on_fail=np.nan)
     return numbers
