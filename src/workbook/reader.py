@@ -27,6 +27,11 @@ Progress: TypeAlias = Callable[[float, str], None]
 BATCH_SHEETS = 1000
 """The most sheets that are scanned together. Their index must fit 16 bits."""
 
+SCRATCH_BYTES = 24 << 20
+"""About what the scan of one chunk allocates and frees. glibc gives freed memory back to the system, to fault it in
+again for the next chunk, until it has seen a block of this size freed (mallopt(3), on the dynamic threshold).
+Asking for one and dropping it untouched costs nothing, and saves a fifth of the time."""
+
 
 class _Tab(NamedTuple):
     name: str
@@ -36,6 +41,7 @@ class _Tab(NamedTuple):
 
 def read_workbook(source: WorkbookSource, *, progress: Progress | None = None) -> Workbook:
     """Read a path, bytes, a binary file or an openpyxl workbook. Raises `WorkbookError` if that cannot be done."""
+    np.empty(SCRATCH_BYTES, np.uint8)
     with open_package(source) as package:
         root = package.tree(package.main)
         if root.tag.rpartition("}")[2] != "workbook":
