@@ -9,11 +9,12 @@ from __future__ import annotations
 import struct
 import zipfile
 from collections.abc import Iterable, Iterator
-from typing import IO
+from typing import IO, cast
 
 from zlib_ng import zlib_ng
 
-FAULTS = (zipfile.BadZipFile, zlib_ng.error, struct.error, NotImplementedError, OSError, ValueError, OverflowError)
+_BAD_STREAM = cast(type[Exception], zlib_ng.error)  # its stub calls the class an instance
+FAULTS = (zipfile.BadZipFile, _BAD_STREAM, struct.error, NotImplementedError, OSError, ValueError, OverflowError)
 """What reading a damaged archive raises."""
 
 _HEADER = struct.Struct("<4s22xHH")
@@ -28,7 +29,7 @@ def entry_chunks(file: IO[bytes], entry: zipfile.ZipInfo, size: int) -> Iterator
     for chunk in _inflated(stored, size) if entry.compress_type == zipfile.ZIP_DEFLATED else stored:
         length, checksum = length + len(chunk), zlib_ng.crc32(chunk, checksum)
         if length >= entry.file_size and (length, checksum) != (entry.file_size, entry.CRC):
-            break
+            break  # before the last chunk is given out, for whoever reads it may ask for no more
         yield chunk
     if length > entry.file_size or checksum != entry.CRC:
         raise zipfile.BadZipFile("the entry is not what the directory says")

@@ -47,7 +47,7 @@ def declared_tables(package: Package, part: str, root: Element, sheet: str) -> I
         if link.kind == "table" and link.part in package:
             table = package.tree(link.part)
             name = unescape(table.get("displayName") or table.get("name", ""))
-            columns = tuple(unescape(each.get("name", "")) for each in table.iterfind("{*}tableColumns/{*}tableColumn"))
+            columns = tuple(unescape(each.get("name", "")) for each in table.iter("{*}tableColumn"))
             headers, totals = integer(table, "headerRowCount", 1) > 0, integer(table, "totalsRowCount") > 0
             for region in regions(table, ".", sheet):
                 yield DeclaredTable(name, region, columns[: region.width], int(headers), int(totals))

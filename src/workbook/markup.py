@@ -21,7 +21,7 @@ _OPTIONS: dict[str, Any] = {
     "remove_pis": True,
 }
 
-_ESCAPE = re.compile(r"_x[0-9A-Fa-f]{4}_(?:_x[0-9A-Fa-f]{4}_)*")
+ESCAPE = re.compile(r"_x[0-9A-Fa-f]{4}_(?:_x[0-9A-Fa-f]{4}_)*")
 
 
 class Malformed(WorkbookError):
@@ -81,7 +81,7 @@ def as_integer(text: str | None, default: int = 0) -> int:
 
 def unescape(text: str) -> str:
     """Undo Office's own escapes of UTF-16 code units, such as `_x000D_`."""
-    return _ESCAPE.sub(_code_units, text) if "_x" in text else text
+    return ESCAPE.sub(_code_units, text) if "_x" in text else text
 
 
 def _code_units(match: re.Match[str]) -> str:

@@ -66,7 +66,7 @@ class Package:
         self._inflated += sum(map(self.size, parts))
         limits.check_size("the inflated workbook", self._inflated, limits.INFLATED_BYTES)
 
-    def chunks(self, part: str, size: int = CHUNK_BYTES) -> Iterator[bytes]:
+    def chunks(self, part: str, size: int | None = None) -> Iterator[bytes]:
         """The bytes of a part that has been reserved."""
         info = self._parts[part]
         if info.flag_bits & _ENCRYPTED_FLAG:
@@ -74,7 +74,7 @@ class Package:
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise WorkbookError(f"the part {part!r} is compressed by a method that workbooks do not use")
         try:
-            yield from entry_chunks(self._file, info, size)
+            yield from entry_chunks(self._file, info, size or CHUNK_BYTES)
         except FAULTS:
             raise WorkbookError(f"the file is truncated or damaged: its part {part!r} cannot be inflated") from None
 

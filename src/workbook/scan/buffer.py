@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..markup import unescape
+from ..markup import ESCAPE, unescape
 
 Ints: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -18,10 +18,10 @@ MARGIN = 32
 
 _PADDING = b" " * MARGIN
 _EACH_BYTE = 0x0101010101010101
-_LETTERS = np.array([code & 31 if chr(code).isascii() and chr(code).isalpha() else 0 for code in range(256)], np.intp)
+_LOWER_CASE = 0x20
 _FIRST_BYTES = np.tri(MARGIN + 1, MARGIN, -1, dtype=np.uint8)
-_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
-_RARE_REFERENCE = re.compile(r"&(?!amp;)(?:#([0-9]{1,20});|#x([0-9A-Fa-f]{1,20});)?")
+_ENTITIES = {"amp;": "&", "lt;": "<", "gt;": ">", "quot;": '"', "apos;": "'"}
+_REFERENCE = re.compile(r"&([a-z]{2,4};|#[0-9]{1,20};|#x[0-9A-Fa-f]{1,20};|)")
 
 
 class Unreadable(Exception):
@@ -82,14 +82,13 @@ class Buffer:
 
     def letters(self, starts: Ints) -> tuple[Ints, Ints]:
         """The column that up to 3 letters spell at each offset, and where they end. No letters read as 0."""
-        columns, ends = np.zeros_like(starts), starts
-        for _ in range(3):
-            letter = _LETTERS.take(self.at(ends))
-            found = letter > 0
-            if not found.any():
-                break
-            columns, ends = np.where(found, columns * 26 + letter, columns), ends + found
-        return columns, ends
+        columns, lengths = np.zeros((2, len(starts)), np.int16)
+        for shift in range(3):
+            letters = (self.bytes[shift:].take(starts) | _LOWER_CASE) - ord("a")
+            found = (letters < 26) & (lengths == shift)
+            columns += (columns * 25 + letters + 1) * found
+            lengths += found
+        return columns.astype(np.intp), starts + lengths
 
     def fields(self, starts: Ints, ends: Ints) -> NDArray[np.bytes_]:
         """Spans as an array of byte strings, cut off at `MARGIN` bytes."""
@@ -105,10 +104,9 @@ class Buffer:
         text = _decoded(joined.tobytes())
         if last is not None:
             text = text.replace("\1", "")
-        require(text.count("\0") == (len(starts) if last is None else int(last.sum())), "text holds a NUL")
-        if "_x0000_" in text:
-            return list(map(unescape, text.split("\0")[:-1]))
-        return unescape(text).split("\0")[:-1]
+        texts = text.split("\0")[:-1]
+        require(len(texts) == (len(starts) if last is None else int(last.sum())), "text holds a NUL")
+        return list(map(unescape, texts)) if ESCAPE.search(text) else texts
 
 
 def _decoded(xml: bytes) -> str:
@@ -118,14 +116,20 @@ def _decoded(xml: bytes) -> str:
         raise Unreadable("text is not UTF-8") from None
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if "&" in text:
-        for entity, character in _ENTITIES.items():
-            text = text.replace(entity, character)
-        text = _RARE_REFERENCE.sub(_character, text).replace("&amp;", "&")
-    return text
+    if "&" not in text:
+        return text
+    parts = _REFERENCE.split(text)
+    characters = {reference: _character(reference) for reference in set(parts[1::2])}
+    parts[1::2] = map(characters.__getitem__, parts[1::2])
+    return "".join(parts)
 
 
-def _character(reference: re.Match[str]) -> str:
-    code = int(reference[1]) if reference[1] else int(reference[2] or "0", 16)
+def _character(reference: str) -> str:
+    """What the text after an `&` stands for."""
+    if reference in _ENTITIES:
+        return _ENTITIES[reference]
+    code = 0
+    if reference.startswith("#"):
+        code = int(reference[2:-1], 16) if reference[1] == "x" else int(reference[1:-1])
     require(9 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF, "text refers to an unknown entity")
-    return "&amp;" if code == ord("&") else chr(code)
+    return chr(code)

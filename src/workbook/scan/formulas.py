@@ -54,9 +54,9 @@ class Formulas:
         highest = np.maximum.accumulate(np.append(len(self._pointers) - 1, patterns))
         new = (highest[1:] > highest[:-1]).nonzero()[0]
         added = []
-        for index, type_, sheet, row, column in np.stack(
-            (new, types[new], sheets[new], rows[new], columns[new]), 1
-        ).tolist():
+        for index, type_, sheet, row, column in zip(
+            new.tolist(), *(field.take(new).tolist() for field in (types, sheets, rows, columns)), strict=True
+        ):
             if type_ < _ARRAY:
                 source = Source(texts[index], row, column)
             else:

@@ -125,7 +125,7 @@ class Tags(Buffer):
         """For each tag of each family, the index in `parents` of the last one before it."""
         count = np.zeros(len(self.starts), np.intp)
         count[parents] = 1
-        before = count.cumsum()
+        before = count.cumsum(out=count)
         found = [before.take(family) - 1 for family in families]
         require(all(owners[0] >= 0 for owners in found if len(owners)), "a value or cell stands outside any row")
         return found
