@@ -27,7 +27,7 @@ Progress: TypeAlias = Callable[[float, str], None]
 BATCH_SHEETS = 1000
 """The most sheets that are scanned together. Their index must fit 16 bits."""
 
-SCRATCH_BYTES = 24 << 20
+SCRATCH_BYTES = 8 << 20
 """About what the scan of one chunk allocates and frees. glibc gives freed memory back to the system, to fault it in
 again for the next chunk, until it has seen a block of this size freed (mallopt(3), on the dynamic threshold).
 Asking for one and dropping it untouched costs nothing, and spares some thousands of faults a workbook."""
