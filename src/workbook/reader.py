@@ -28,9 +28,10 @@ BATCH_SHEETS = 1000
 """The most sheets that are scanned together. Their index must fit 16 bits."""
 
 SCRATCH_BYTES = 8 << 20
-"""About what the scan of one chunk allocates and frees. glibc gives freed memory back to the system, to fault it in
-again for the next chunk, until it has seen a block of this size freed (mallopt(3), on the dynamic threshold).
-Asking for one and dropping it untouched costs nothing, and spares some thousands of faults a workbook."""
+"""About what the scan of one chunk allocates and frees."""
+
+LARGE_BYTES = 64 << 20
+"""With more XML than this, memory matters more than the milliseconds that `_keep_scratch_memory` saves."""
 
 
 class _Tab(NamedTuple):
@@ -41,7 +42,6 @@ class _Tab(NamedTuple):
 
 def read_workbook(source: WorkbookSource, *, progress: Progress | None = None) -> Workbook:
     """Read a path, bytes, a binary file or an openpyxl workbook. Raises `WorkbookError` if that cannot be done."""
-    np.empty(SCRATCH_BYTES, np.uint8)
     with open_package(source) as package:
         root = package.tree(package.main)
         if root.tag.rpartition("}")[2] != "workbook":
@@ -113,6 +113,15 @@ def _forget_placeholders(sheets: Sequence[Sheet]) -> None:
             sheet.kinds[cells] = UNCALCULATED
 
 
+def _keep_scratch_memory() -> None:
+    """Spare some thousands of page faults, by asking for a block and dropping it untouched.
+
+    glibc gives freed memory back to the system, only to fault it in again for the next chunk, until it has seen a
+    block of that size freed: see the dynamic threshold in mallopt(3).
+    """
+    np.empty(SCRATCH_BYTES, np.uint8)
+
+
 class _SheetReader:
     def __init__(self, package: Package, values: Values, styles: Styles, progress: Progress | None) -> None:
         self._package, self._values, self._styles, self._progress = package, values, styles, progress
@@ -122,6 +131,8 @@ class _SheetReader:
 
     def read(self, tabs: Sequence[_Tab]) -> tuple[list[Sheet], list[DeclaredTable]]:
         self._bytes_in_all = self._size(tabs)
+        if self._bytes_in_all < LARGE_BYTES:
+            _keep_scratch_memory()
         sheets: list[Sheet] = []
         tables: list[DeclaredTable] = []
         for batch in self._batches(tabs):
