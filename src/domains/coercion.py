@@ -48,6 +48,8 @@ def _read_as_numbers(texts: constant.Texts) -> Value:
 
 def spelled(value: Value) -> constant.Texts:
     """Every text that the value's proper part reads as. The words for TRUE and FALSE depend on the language."""
+    if value.kinds == k.FILLED_TEXT:
+        return value.texts
     if value.kinds & k.BOOLEAN:
         return None
     texts = value.texts

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from ..lattice import Lattice
 from .interval import Interval
 
@@ -37,6 +39,7 @@ def concatenate(a: Texts, b: Texts) -> Texts:
     return joined if max(map(len, joined), default=0) <= LONGEST_TEXT else None
 
 
+@lru_cache(maxsize=1024)
 def spellings(numbers: Interval) -> Texts:
     """How these numbers read as text."""
     if not numbers.whole or numbers.magnitude >= PLAIN_BELOW or numbers.high - numbers.low >= MOST_TEXTS:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Final
 
 from . import constant, interval
@@ -15,6 +15,8 @@ from .value import Value
 
 DIVISION_BY_ZERO = v.failure(k.DIV0, "the divisor can be zero or blank")
 _NO_POWER = v.failure(k.NUM, "a power of zero or of a negative number may not exist")
+
+_EMPTY = k.BLANK | k.EMPTY_TEXT
 
 COMPARED_TO = 1e-14
 """Numbers this close, relatively, may compare as equal: Excel compares 15 digits."""
@@ -64,9 +66,14 @@ def percent(a: Value) -> Value:
 def concatenate(a: Value, b: Value) -> Value:
     if not (a.kinds & k.PROPER and b.kinds & k.PROPER):
         return v.carry(v.NOTHING, a, b)
-    result = v.text(constant.concatenate(spelled(a), spelled(b)))
-    can_be_empty = a.kinds & (k.BLANK | k.EMPTY_TEXT) and b.kinds & (k.BLANK | k.EMPTY_TEXT)
-    return v.carry(result if can_be_empty else result.only(k.FILLED_TEXT), a, b)
+    can_be_empty = a.kinds & _EMPTY and b.kinds & _EMPTY
+    return v.carry(_joined(spelled(a), spelled(b), bool(can_be_empty)), a, b)
+
+
+@lru_cache(maxsize=4096)
+def _joined(a: constant.Texts, b: constant.Texts, can_be_empty: bool) -> Value:
+    result = v.text(constant.concatenate(a, b))
+    return result if can_be_empty else result.only(k.FILLED_TEXT)
 
 
 def compare(orders: int, a: Value, b: Value) -> Value:

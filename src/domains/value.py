@@ -188,8 +188,11 @@ def carry(result: Value, *operands: Value) -> Value:
     """The result, or any error of an operand."""
     for operand in operands:
         if operand.kinds & k.CARRIED & ~result.kinds:
-            carried = Value(operand.kinds & k.CARRIED, None, NO_TEXTS, operand.reasons)
-            result = carried if result is NOTHING else join(result, carried)
+            kinds, reasons = operand.kinds & k.CARRIED, result.reasons
+            for reason in operand.reasons:
+                if reason.bits & kinds & ~result.kinds or not result.kinds:
+                    reasons += (reason,)
+            result = Value(result.kinds | kinds, result.number, result.texts, reasons, result.facts)
     return result
 
 

@@ -34,6 +34,12 @@ class _Lines(NamedTuple):
         columns = starts[order], (lines | end[owners])[order], owners[order]
         return cls(*(column.tolist() if len(order) <= _LISTED else column.data for column in columns))
 
+    def along(self, line: int, start: int, end: int) -> list[int]:
+        """Those that meet a part of one line, ascending."""
+        starts, ends, owners = self
+        first = bisect_left(ends, line << _LINE | start)
+        return sorted(owners[first : bisect_left(starts, line << _LINE | end + 1, first)])
+
     def search(self, start: int, line: int, end: int, last: int) -> list[int]:
         starts, ends, owners = self
         found: list[int] = []
@@ -63,7 +69,7 @@ class RegionIndex:
 
     @cached_property
     def _rows(self) -> _Lines:
-        return _Lines.of([region.transposed()[1:] for region in self.regions])
+        return _Lines.of([(left, top, right, bottom) for _, top, left, bottom, right in self.regions])
 
     def overlapping(self, region: Region) -> list[int]:
         """The positions in `regions` of those that meet the region, ascending."""
@@ -75,13 +81,11 @@ class RegionIndex:
                 if r[1] <= bottom and r[3] >= top and r[2] <= right and r[4] >= left
             ]
         if left == right:
-            starts, ends, owners = self._columns
-            first = bisect_left(ends, left << _LINE | top)
-            found = list(owners[first : bisect_left(starts, left << _LINE | bottom + 1, first)])
-            found.sort()
-            return found
+            return self._columns.along(left, top, bottom)
         if right - left <= max(_FEW, bottom - top):
             found = self._columns.search(top, left, bottom, right)
+        elif top == bottom:
+            return self._rows.along(top, left, right)
         else:
             found = self._rows.search(left, top, right, bottom)
         return sorted(set(found)) if len(found) > 1 else found

@@ -25,22 +25,18 @@ MOST_ADDRESSES = 1024
 
 
 def pieces(store: Store, block: Block, part: Region) -> list[Region]:
-    if block.spans or (part.top == part.bottom and part.left == part.right):
+    _, top, left, bottom, right = part
+    if block.spans or (top == bottom and left == right):
         return [part]
     assert block.pattern is not None
-    by_row, by_column = _address_varies(block.pattern) if store.program.precedents(block).computed else (False, False)
-    if (part.height if by_row else 1) * (part.width if by_column else 1) > MOST_ADDRESSES:
-        by_row = by_column = False
-    if by_row or by_column:
-        return grid(
-            part,
-            range(part.top, part.bottom + 1) if by_row else (),
-            range(part.left, part.right + 1) if by_column else (),
-        )
+    if store.program.precedents(block).computed and any(varies := _address_varies(block.pattern)):
+        down, across = range(top, (bottom if varies[0] else top) + 1), range(left, (right if varies[1] else left) + 1)
+        if len(down) * len(across) <= MOST_ADDRESSES:
+            return grid(part, down, across)
     share = max(FEWEST_SEGMENTS, SHARED_SEGMENTS // len(store.program.blocks), part.size // CELLS_TO_A_SEGMENT)
     most = min(MOST_SEGMENTS, share)
-    rows = changes(store, block, part, True, most)
-    columns = changes(store, block, part, False, most // (len(rows) + 1))
+    rows = changes(store, block, part, True, most) if top < bottom else []
+    columns = changes(store, block, part, False, most // (len(rows) + 1)) if left < right else []
     return grid(part, rows, columns) if rows or columns else [part]
 
 

@@ -7,7 +7,6 @@ just the cells read.
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,12 +39,8 @@ Share = tuple[Value, int]
 """A value, and how many cells of a region hold it."""
 
 
-class Stretch(NamedTuple):
-    """From `start` to `end` along an axis, cells that hold the same sort of thing."""
-
-    start: int
-    end: int
-    sort: int
+Stretch = tuple[int, int, int]
+"""The first and last line of some cells along an axis, and the one sort of thing that they hold."""
 
 
 class InputCells:
@@ -102,8 +97,8 @@ class InputCells:
     def stretches(self, region: Region, down: bool) -> list[Stretch]:
         """The segments of the region's constants and assumed cells, in each of its columns or rows."""
         sheet = self.workbook[region.sheet]
-        found = [
-            Stretch(*((part.top, part.bottom) if down else (part.left, part.right)), value.signature)
+        found: list[Stretch] = [
+            (*((part.top, part.bottom) if down else (part.left, part.right)), value.signature)
             for part, value in (self._assumptions(region) if self._index else ())
         ]
         cells = sheet.select(region)
@@ -118,7 +113,7 @@ class InputCells:
             rare = np.bincount(sorts[first])[sorts[first]] <= _MOST_RUNS * (region.width if down else region.height)
             first, last = first[rare], last[rare]
         spans = dict.fromkeys(zip(places[first].tolist(), places[last].tolist(), sorts[first].tolist(), strict=True))
-        return found + [Stretch(start, end, -sort) for start, end, sort in spans if sort != _OTHER]
+        return found + [(start, end, -sort) for start, end, sort in spans if sort != _OTHER]
 
     def _assumptions(self, region: Region) -> list[tuple[Region, Value]]:
         index = self._index.get(region.sheet)

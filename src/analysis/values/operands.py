@@ -110,8 +110,10 @@ def one_of(operands: Iterable[Operand]) -> Operand:
             if operand is not v.NOTHING:
                 value = v.join(value, operand)
         elif type(operand) is Either:
-            others += [option for option in operand.options if type(option) is not Value]
-            value = v.join(value, last) if type(last := operand.options[-1]) is Value else value
+            others += operand.options
+            if type(last := others[-1]) is Value:
+                value = v.join(value, last)
+                others.pop()
         else:
             others.append(operand)  # type: ignore[arg-type]
     if value.kinds or not others:

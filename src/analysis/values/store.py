@@ -185,16 +185,7 @@ class Store:
         if settled and (len(shares := self.shares(region)) == 1 or len({value.signature for value, _ in shares}) == 1):
             found = []
         else:
-            spans = {
-                (value.signature, *((p.left, p.right, p.top, p.bottom) if down else (p.top, p.bottom, p.left, p.right)))
-                for block in blocks
-                for p, value in self.segments(block, region)
-            }
-            joined: list[tuple[int, ...]] = []
-            for span in sorted(spans):
-                follows = joined and joined[-1][:3] == span[:3] and joined[-1][4] + 1 == span[3]
-                joined.append((*joined.pop()[:4], span[4]) if follows else span)
-            found = [Stretch(span[3], span[4], span[0]) for span in joined]
+            found = _stretches([segment for block in blocks for segment in self.segments(block, region)], down)
             if len(blocks) != 1 or not blocks[0].region.contains(region):
                 found += self.inputs.stretches(region, down)
         if settled:
@@ -240,6 +231,20 @@ def by_signature(shares: Iterable[Share]) -> dict[int, Share]:
         known = merged.get(key := value.signature)
         merged[key] = (v.join(known[0], value), known[1] + count) if known else (value, count)
     return merged
+
+
+def _stretches(segments: list[Segment], down: bool) -> list[Stretch]:
+    """Segments of one signature that follow one another on the same lines are one stretch."""
+    spans = [
+        (value.signature, left, right, top, bottom) if down else (value.signature, top, bottom, left, right)
+        for (_, top, left, bottom, right), value in segments
+    ]
+    found: list[Stretch] = []
+    follower = None
+    for sort, near, far, start, end in sorted(spans):
+        found.append((found.pop()[0] if (sort, near, far, start) == follower else start, end, sort))
+        follower = sort, near, far, end + 1
+    return found
 
 
 def _overlap(a: Region, b: Region) -> int:

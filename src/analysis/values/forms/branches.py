@@ -44,7 +44,7 @@ def _filled(evaluator: Evaluator, value: Value) -> Value:
 
 def _chosen(evaluator: Evaluator, tests: Sequence[Evaluated], outcomes: Sequence[Operand]) -> Operand:
     """One of the outcomes or, where a test is an array, one for each element."""
-    if not any(type(test) is Cells for test in tests):
+    if Cells not in map(type, tests):
         return one_of(outcomes)
     context = UNSURE if evaluator.context is INTERSECTING else evaluator.context
     outer, evaluator.context = evaluator.context, context
@@ -62,12 +62,13 @@ def _if(evaluator: Evaluator, node: ast.Call) -> Operand:
     test = evaluator.scalar(condition)
     truth = to_boolean(as_value(test))
     array = type(test) is Cells
-    outcomes = [
-        _branch(evaluator, branch, None if array else condition, outcome)
-        for branch, outcome, kind in ((then, True, k.TRUE), (otherwise, False, k.FALSE))
-        if array or truth.kinds & kind
-    ]
-    return _chosen(evaluator, [test], [truth.only(k.CARRIED), *outcomes])
+    guard = None if array else condition
+    outcomes: list[Operand] = [truth.only(k.CARRIED)]
+    if array or truth.kinds & k.TRUE:
+        outcomes.append(_branch(evaluator, then, guard, True))
+    if array or truth.kinds & k.FALSE:
+        outcomes.append(_branch(evaluator, otherwise, guard, False))
+    return _chosen(evaluator, [test], outcomes)
 
 
 @form("IFS")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ....domains import interval
 from ....domains import kinds as k
@@ -37,13 +37,18 @@ def _whole_numbers(
     evaluator: Evaluator, nodes: Sequence[ast.Node], make: Callable[[list[Interval | None]], Operand]
 ) -> Operand:
     """A reference made from whole numbers, None standing for one that is left out."""
-    given = {place: evaluator.scalar(node) for place, node in enumerate(nodes) if not isinstance(node, ast.Missing)}
-    numbers = {place: to_number(as_value(found)) for place, found in given.items()}
-    results: list[Operand] = [v.carry(v.NOTHING, *numbers.values())]
-    if all(number.number for number in numbers.values()):
-        wholes = {place: number.number and _cut(number.number) for place, number in numbers.items()}
-        results.append(make([wholes.get(place) for place in range(len(nodes))]))
-    return _perhaps_many(evaluator, one_of(results), list(given.values()))
+    given: list[Evaluated] = []
+    wholes: list[Interval | None] = []
+    errors, possible = v.NOTHING, True
+    for node in nodes:
+        if type(node) is ast.Missing:
+            wholes.append(None)
+            continue
+        given.append(found := evaluator.scalar(node))
+        number = to_number(as_value(found))
+        errors, possible = v.carry(errors, number), possible and number.number is not None
+        wholes.append(number.number and _cut(number.number))
+    return _perhaps_many(evaluator, one_of([errors, make(wholes)]) if possible else errors, given)
 
 
 def _cut(number: Interval) -> Interval:
@@ -56,11 +61,13 @@ def _cut(number: Interval) -> Interval:
 
 def _perhaps_many(evaluator: Evaluator, operand: Operand, arguments: list[Evaluated]) -> Operand:
     """Given an array for an argument, these functions give an array of references."""
-    shapes = [argument.shape for argument in arguments if isinstance(argument, Cells) and argument.shape != SINGLE]
-    if not shapes:
+    arrays = 0
+    for argument in arguments:
+        arrays += type(argument) is Cells and argument.shape != SINGLE
+    if not arrays:
         return operand
     held = evaluator.gather(operand).value
-    padding = PADDING if len(shapes) > 1 else v.NOTHING
+    padding = PADDING if arrays > 1 else v.NOTHING
     return Cells.filled(v.join_all([held, stored(held), NOT_A_REFERENCE, padding]), ANY_SHAPE, nested=True)
 
 
@@ -68,6 +75,7 @@ def _span(sheet: str, rows: Place, columns: Place) -> Span:
     return Span.within(Region(sheet, rows[0], columns[0], rows[1], columns[1]), rows[2], columns[2])
 
 
+@lru_cache(maxsize=1024)
 def _indexed(first: int, last: int, size: Size, index: Interval) -> tuple[Place | None, Value]:
     """One axis of INDEX, where 0 takes the whole of it."""
     errors = v.join(_NEGATIVE if index.low < 0 else v.NOTHING, _OUT_OF_RANGE if index.high > size.fewest else v.NOTHING)
@@ -81,56 +89,57 @@ def _indexed(first: int, last: int, size: Size, index: Interval) -> tuple[Place 
 
 @form("INDEX")
 def _index(evaluator: Evaluator, node: ast.Call) -> Operand:
-    source = evaluator.ranged(node.arguments[0], array=True)
+    sources = options(evaluator.ranged(node.arguments[0], array=True))
+    result = _whole_numbers(evaluator, node.arguments[1:], partial(_from_any, evaluator, sources))
+    return one_of([result, sources[-1].only(k.CARRIED)]) if type(sources[-1]) is Value else result
 
-    def pick(option: Span | Cells, row: Interval, column: Interval) -> Operand:
-        shape = option.shape
-        hull = option.hull if isinstance(option, Span) else Region("", 1, 1, shape.rows.most, shape.columns.most)
-        rows, row_errors = _indexed(hull.top, hull.bottom, shape.rows, row)
-        columns, column_errors = _indexed(hull.left, hull.right, shape.columns, column)
-        errors = v.join(row_errors, column_errors)
-        if rows is None or columns is None:
-            return errors
-        if isinstance(option, Span):
-            return one_of([_span(hull.sheet, rows, columns), errors])
-        value = v.join(option.value, stored(option.value))
-        picked = Shape(rows[2], columns[2])
-        return one_of(
-            [value if picked == SINGLE and not option.nested else Cells.filled(value, picked, option.nested), errors]
-        )
 
-    def make(numbers: list[Interval | None]) -> Operand:
-        row, column, area = (*numbers, None, None)[:3]
-        row, alone = row or interval.ZERO, column is None
-        results: list[Operand] = []
-        for option in options(source):
-            choices = (
-                option.spans
-                if isinstance(option, Areas)
-                else (option if isinstance(option, Span) else evaluator.gather(option),)
-            )
-            if isinstance(option, Value) and not option.kinds & k.PROPER:
-                results.append(option)
+def _from_any(evaluator: Evaluator, sources: Sequence[Operand], numbers: list[Interval | None]) -> Operand:
+    """INDEX of each thing that its first argument can be."""
+    row, column, area = (*numbers, None, None)[:3]
+    row, results = row or interval.ZERO, list[Operand]()
+    for source in sources:
+        choices: Sequence[Span | Cells]
+        if type(source) is Span:
+            choices = (source,)
+        elif type(source) is Value:
+            if not source.kinds & k.PROPER:
+                results.append(source)
                 continue
-            if (
-                isinstance(option, Value)
-                or len({choice.hull.sheet for choice in choices if isinstance(choice, Span)}) > 1
-            ):
-                results.append(v.carry(NOT_A_REFERENCE, option) if isinstance(option, Value) else NOT_A_REFERENCE)
-            if area and (area.low < 1 or area.high > len(choices)):
-                results += [_OUT_OF_RANGE, _NEGATIVE]
-            for choice in choices:
-                rows, columns = choice.shape.sides
-                if alone and rows.fewest == 1 and columns.most > 1:  # one index runs along a single row
-                    results.append(pick(choice, interval.ZERO, row))
-                if not alone or len(numbers) > 1 or rows.most > 1 or columns.most == 1:
-                    results.append(pick(choice, row, column or interval.ZERO))
-                if len(numbers) == 1 and rows.most > 1 and columns.most > 1:
-                    results += [_OUT_OF_RANGE, pick(choice, row, interval.exactly(1.0))]
-        return one_of(results)
+            choices = (evaluator.gather(source),)
+            results.append(v.carry(NOT_A_REFERENCE, source))
+        elif type(source) is Areas:
+            choices = source.spans
+            results += [NOT_A_REFERENCE] * (len({span.hull.sheet for span in source.spans}) > 1)
+        else:
+            choices = (evaluator.gather(source),)
+        if area and (area.low < 1 or area.high > len(choices)):
+            results += [_OUT_OF_RANGE, _NEGATIVE]
+        for choice in choices:
+            rows, columns = choice.shape.rows, choice.shape.columns
+            if column is None and rows.fewest == 1 and columns.most > 1:  # one index runs along a single row
+                results += _picked(choice, interval.ZERO, row)
+            if len(numbers) > 1 or rows.most > 1 or columns.most == 1:
+                results += _picked(choice, row, column or interval.ZERO)
+            if len(numbers) == 1 and rows.most > 1 and columns.most > 1:
+                results += [_OUT_OF_RANGE, *_picked(choice, row, interval.exactly(1.0))]
+    return one_of(results)
 
-    result = _whole_numbers(evaluator, node.arguments[1:], make)
-    return one_of([result, *(option.only(k.CARRIED) for option in options(source) if isinstance(option, Value))])
+
+def _picked(source: Span | Cells, row: Interval, column: Interval) -> list[Operand]:
+    shape = source.shape
+    sheet, top, left, bottom, right = (
+        source.hull if isinstance(source, Span) else Region("", 1, 1, shape.rows.most, shape.columns.most)
+    )
+    rows, row_errors = _indexed(top, bottom, shape.rows, row)
+    columns, column_errors = _indexed(left, right, shape.columns, column)
+    errors = v.join(row_errors, column_errors)
+    if rows is None or columns is None:
+        return [errors]
+    if isinstance(source, Span):
+        return [_span(sheet, rows, columns), errors]
+    value, picked = v.join(source.value, stored(source.value)), Shape(rows[2], columns[2])
+    return [value if picked == SINGLE and not source.nested else Cells.filled(value, picked, source.nested), errors]
 
 
 def _moved(
@@ -181,13 +190,16 @@ def _indirect(evaluator: Evaluator, node: ast.Call) -> Operand:
     style = to_boolean(as_value(given[1])) if len(given) > 1 else v.TRUE
     if address.texts is None:
         return evaluator.lost("the text given to INDIRECT is not one of a few known ones")
-    notations: list[Notation] = ["a1"] if style.kinds & k.TRUE or node.arguments[1:] == (ast.Missing(),) else []
-    if style.kinds & k.FALSE:
-        notations.append("r1c1")
-    found = [_follow(evaluator, text, notation) for text in sorted(address.texts) for notation in notations]
-    empty = _NO_ADDRESS if address.kinds & k.EMPTY_TEXT else v.NOTHING
-    operand = one_of([v.carry(empty, address, style), *found])
-    evaluator.computed += [option.hull for option in options(operand) if isinstance(option, Span)]
+    found: list[Operand] = [v.carry(_NO_ADDRESS if address.kinds & k.EMPTY_TEXT else v.NOTHING, address, style)]
+    for text in sorted(address.texts):
+        if style.kinds & k.TRUE or node.arguments[1:] == (ast.Missing(),):
+            found.append(_follow(evaluator, text, "a1"))
+        if style.kinds & k.FALSE:
+            found.append(_follow(evaluator, text, "r1c1"))
+    operand = one_of(found)
+    for option in options(operand):
+        if type(option) is Span:
+            evaluator.computed.append(option.hull)
     return _perhaps_many(evaluator, operand, given)
 
 
