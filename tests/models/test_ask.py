@@ -11,6 +11,7 @@ from sheetlattice import analyze
 from sheetlattice.app.ask import AskError, Endpoint, ask, open_conversation
 from sheetlattice.app.ask.proposals import proposals
 from sheetlattice.app.cli import main
+from sheetlattice.app.tools import TOOLS, call
 
 PATH = Path(__file__).parents[2] / "examples/orders.xlsx"
 ORDERS = analyze(PATH)
@@ -74,6 +75,21 @@ def test_the_opening_follows_the_question():
     assert "Prices!C3\nC3 85.7" in open_conversation(ORDERS, '"Unit price" of "Kettle M"?').messages[1]["content"]
     assert "other sheets: Prices\nlint:\nwarning: F212 " in opening.messages[1]["content"]
     assert "sheet Prices" in open_conversation(ORDERS, "How many orders?").messages[1]["content"]
+
+
+def test_a_sheet_is_not_named_by_a_longer_name_that_starts_like_it():
+    analysis = analyze(book({"Costs": {"A1:A900": 1}, "Costs 2024": {"A1:A900": 2}}))
+    opening = open_conversation(analysis, 'What is on sheet "Costs 2024"?').messages[1]["content"]
+    assert opening.startswith("sheet 'Costs 2024'\n")
+    assert "other sheets: Costs\n" in opening
+
+
+def test_many_findings_are_counted_in_the_opening():
+    overwritten = {f"B{row}": 7 for row in range(50, 850, 50)}
+    analysis = analyze(book({"S": {"A1:A900": 3, "B1:B900": "=A1*2", **overwritten}}))
+    opening = open_conversation(analysis, "What is wrong?").messages[1]["content"]
+    assert "\nlint finds 16 constant-over-formula\n" in opening
+    assert call(TOOLS, analysis, "lint", {}).text.endswith("\nothers: 4 constant-over-formula")
 
 
 def test_the_opening_holds_nothing_of_a_hidden_sheet():

@@ -15,8 +15,9 @@ from ...analysis.room import room
 from ...serialize.display import quoted, show_region, show_sheet
 from ...serialize.listing import Listing, list_cells
 from ...serialize.tokens import estimate_tokens
-from ..tools import Tool, tools_for
-from ..tools.catalogue import faults, outline
+from ..tools import Reply, Tool, tools_for
+from ..tools.catalogue import outline
+from ..tools.faults import faults, tally, told
 from .conversation import Conversation, Message, Usage
 from .proposals import RANGE
 
@@ -33,7 +34,8 @@ OPENING_TOKENS = 800
 """The summary's share of the first request: places, headers and formulas. The summary tool gives more."""
 
 OPENING_FINDINGS = 3
-"""A broken formula bears on most questions about its sheet, and a model cannot ask about one that it has not seen."""
+"""A broken formula bears on most questions about its sheet, so a few findings are given in full. More are only counted:
+a model that needs them asks for them all, and would pay twice for the first."""
 
 CITED_CELLS = 30
 """Cells that the question cites by address go with it, up to this many. They would be the first thing asked for."""
@@ -54,10 +56,10 @@ TURNS_WITH_TOOLS = 2
 def open_conversation(analysis: Analysis, question: str) -> Conversation:
     """Where all the cells cost less than the tools would, they are sent, and no tools are."""
     model, tools = analysis.model, [_definition(tool) for tool in tools_for(analysis)]
-    named = [sheet.name for sheet in model.workbook.sheets if not sheet.hidden and _names_sheet(question, sheet.name)]
+    named = _named_sheets(model, question)
     summary = _summary(model, named)
-    found = faults(model, [Region.whole(name) for name in named] or None, OPENING_FINDINGS)
-    summary += f"\nlint:\n{found.text}" if found.text else ""
+    found = _findings(model, named)
+    summary += found.text
     overhead = estimate_tokens(json.dumps(tools, separators=(",", ":")) + WITH_TOOLS)
     cost = TURNS_WITH_TOOLS * overhead + (TURNS_WITH_TOOLS - 1) * estimate_tokens(PROMPT + summary + question)
     if listing := _all_cells(model, cost):
@@ -92,13 +94,28 @@ def _summary(model: Model, named: list[str]) -> str:
     return f"{summary}\nother sheets: {listed}" if others else summary
 
 
-def _names_sheet(question: str, sheet: str) -> bool:
+def _findings(model: Model, named: list[str]) -> Reply:
+    within = [Region.whole(name) for name in named] or None
+    found = faults(model, within)
+    if len(found) > OPENING_FINDINGS:
+        return Reply(f"\nlint finds {tally(found)}")
+    reply = told(found, within, OPENING_FINDINGS)
+    return Reply(f"\nlint:\n{reply.text}" if found else "", reply.cells)
+
+
+def _named_sheets(model: Model, question: str) -> list[str]:
+    """Longer names go first and use up their words, so that the sheet "Costs 2024" does not name Costs too."""
+    visible, named = [sheet.name for sheet in model.workbook.sheets if not sheet.hidden], set()
+    for sheet in sorted(visible, key=len, reverse=True):
+        question, mentions = re.subn(_mention(sheet), " ", question, flags=re.IGNORECASE)
+        named.update([sheet] * mentions)
+    return [sheet for sheet in visible if sheet in named]
+
+
+def _mention(sheet: str) -> str:
     """A sheet called Sales is not named by every question about sales."""
-    name = re.escape(sheet.strip()).replace("'", "''?")
-    spellings = (
-        rf"""(?<!\w)(?:{name} *'?!|(?:(?:work)?sheet|tab) ["']? *{name}(?!\w)|{name} *["']? (?:(?:work)?sheet|tab)\b)"""
-    )
-    return re.search(spellings, question, re.IGNORECASE) is not None
+    name, word = re.escape(sheet.strip()).replace("'", "''?"), "(?:(?:work)?sheet|tab)"
+    return rf"""(?<!\w)(?:{name} *'?!|{word} ["']? *{name}(?!\w)|{name} *["']? {word}\b)"""
 
 
 def _quoted_cells(model: Model, question: str, named: list[str]) -> dict[str, list[Region]]:

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from ... import Analysis, Region, diff
 from ...analysis.model import Model
 from ...analysis.query import find, query
 from ...analysis.query.selecting import MOST_ROWS
-from ...formula.region import quote_sheet
 from ...serialize.changes import diff_text
 from ...serialize.checks import check_text
-from ...serialize.display import one_line
 from ...serialize.explanations import explanation_text
 from ...serialize.listing import list_cells
 from ...serialize.queries import found_text, result_text
 from ...serialize.summary import Notation, summarize
 from ...serialize.summary.budget import WAYS_TO_MORE
-from ...smells import Category, Settings, Severity, lint
 from ...verify.explain import explain
+from .faults import faults, told
 from .hidden import asked_region, discreet_check
 from .tool import Parameter, Reply, Tool
 
@@ -93,28 +90,9 @@ def _check(analysis: Analysis, range: str, formula: str) -> Reply:
 
 
 def _lint(analysis: Analysis, range: str | None = None) -> Reply:
-    found = faults(analysis.model, [asked_region(analysis, range)] if range else None, MOST_FINDINGS)
-    return found if found.text else Reply("no findings")
-
-
-def faults(model: Model, within: Sequence[Region] | None, most: int) -> Reply:
-    """The gravest findings, each rule's first before any rule's second. Matters of taste are left out."""
-    settings = Settings(ignore=[Category.STYLE], reveal=[region.sheet for region in within or ()])
-    findings = [f for f in lint(model, settings, within=within) if f.severity.fails or f.category != Category.RISK]
-    findings.sort(key=lambda found: found.region.size)  # one odd cell among many is likelier a slip than a block is
-    turns: Counter[str] = Counter()
-    ranks: list[tuple[int, int, int]] = []
-    for found in findings:
-        turns[found.rule] += 1
-        ranks.append((list(Severity).index(found.severity), turns[found.rule], len(ranks)))
-    shown = [findings[place] for _, _, place in sorted(ranks)[:most]]
-    sheet = f"{quote_sheet(within[0].sheet)}!" if within and len(within) == 1 else ""
-    lines = [one_line(f"{f.severity}: {f.message.removeprefix(sheet)}" + f"; fix {f.fix}" * bool(f.fix)) for f in shown]
-    if len(findings) > len(shown):
-        lines.append(f"{len(findings) - len(shown)} more like these")
-    elif shown:
-        lines.append("no others")  # or a model lints each part of the range again
-    return Reply("\n".join(lines), len(shown))
+    within = [asked_region(analysis, range)] if range else None
+    found = faults(analysis.model, within)
+    return told(found, within, MOST_FINDINGS) if found else Reply("no findings")
 
 
 def _diff(analysis: Analysis, new: Analysis) -> Reply:
