@@ -91,9 +91,9 @@ class Inventory:
 
 def written_number(node: ast.Node) -> float | None:
     """The value of `5`, `-5`, `5%` or `(5)`; None for anything else."""
+    if type(node) is ast.Number:
+        return node.value
     match node:
-        case ast.Number(value):
-            return value
         case ast.Group(inner):
             return written_number(inner)
         case ast.Unary("-" | "+" | "%" as operator, operand) if (number := written_number(operand)) is not None:

@@ -32,7 +32,8 @@ def lint(model: Model, settings: Settings | None = None, *, within: Iterable[Reg
 def _violations(scope: Scope, rules: list[Rule]) -> Iterator[tuple[Rule, list[Violation]]]:
     """Each rule's, one for a region. A general rule keeps quiet where another of its category has given a warning."""
     explained: defaultdict[str, set[Region]] = defaultdict(set)
-    for rule in sorted(rules, key=attrgetter("general")):
+    # Consistency keeps arrays as long as the workbook, so it waits until others have had the structure worked out.
+    for rule in sorted(rules, key=lambda rule: (rule.general, rule.category == Category.CONSISTENCY)):
         once: dict[Region, Violation] = {}
         for violation in rule.check(scope):
             once.setdefault(violation.region, violation)
@@ -47,12 +48,13 @@ def _violations(scope: Scope, rules: list[Rule]) -> Iterator[tuple[Rule, list[Vi
 def _findings(scope: Scope, settings: Settings, rule: Rule, violations: list[Violation]) -> Iterator[Finding]:
     name, category, usual = rule.name, Category(rule.category), rule.severity
     chosen = Severity(settings.severity[name]) if name in settings.severity else None
-    for region, says, fix, severity, metric, risk, quotes in violations:
-        if scope.withholds(region) or (quotes and any(map(scope.withholds, quotes))):
+    for found in violations:
+        region, fix = found.region, found.fix
+        if scope.withholds(region) or (found.quotes and any(map(scope.withholds, found.quotes))):
             message, fix = partial(_withheld, scope, region, rule), None
         else:
-            message = partial(_message, scope, region, says)
-        yield Finding(name, category, chosen or severity or usual, region, message, fix, metric, risk)
+            message = partial(_message, scope, region, found.says)
+        yield Finding(name, category, chosen or found.severity or usual, region, message, fix, found.metric, found.risk)
 
 
 def _message(scope: Scope, region: Region, says: str) -> str:

@@ -6,14 +6,16 @@ import inspect
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
+
+from msgspec import Struct
 
 from ..formula import Region
 from .finding import Category, Risk, Severity
 from .scope import Scope
 
 
-class Violation(NamedTuple):
+class Violation(Struct, frozen=True):
     """What a rule yields. The linter makes a `Finding` of it."""
 
     region: Region

@@ -128,9 +128,9 @@ def _is_steady_link(found: Break, strong: bool) -> bool:
 def _is_subtotal(reads: tuple[Read, ...], found: Break) -> bool:
     """Whether the run adds up cells of the line, which the usual formula does not."""
     on_line, moves = (OWN[0], (found.first_line, True)), False
-    for sheet, rows, columns, _ in reads:
-        along, across = (rows, columns) if found.axis is DOWN else (columns, rows)
-        if sheet != found.sheet or across[0] not in on_line or across[1] not in on_line:
+    for read in reads:
+        along, across = (read.rows, read.columns) if found.axis is DOWN else (read.columns, read.rows)
+        if read.sheet != found.sheet or across[0] not in on_line or across[1] not in on_line:
             return False
         moves = moves or not (along[0].fixed and along[1].fixed)
     return moves and not found.recurs

@@ -24,7 +24,7 @@ from collections.abc import Iterator
 from ...analysis.model import Model
 from ...formula import Region
 from ...workbook.sheet import Sheet
-from ..evidence.headings import YEARS, end_of_first_list, is_period
+from ..evidence.headings import YEARS, ListEnds, is_period
 from ..evidence.spans import spans, with_ranges
 from ..finding import Category
 from ..rule import Rule, Violation
@@ -48,7 +48,7 @@ class LongRange(Rule):
             sheet = scope.model.workbook[given.sheet]
             if _starts_on_heading(scope.model, sheet, given):
                 meant, extra = given._replace(top=given.top + 1), f"the heading {given.first.a1}"
-            elif end := end_of_first_list(sheet, given):
+            elif end := scope.shared(ListEnds).within(sheet, given):
                 meant, extra = given._replace(bottom=end), f"part of the next list, as its own ends in row {end}"
             else:
                 continue

@@ -37,7 +37,7 @@ from ...formula import MAX_ROW, Region
 from ...workbook.sheet import NUMBER, TEXT, Sheet
 from ..evidence.agreement import agreeing_digits
 from ..evidence.breaks import reads_own_line
-from ..evidence.cells import LINE_MASK, Cells, Indices, Mask
+from ..evidence.cells import LINE_MASK, SHEET_SHIFT, Cells, Indices, Mask
 from ..evidence.headings import says_total
 from ..evidence.lines import TYPED, Lines, Survey
 from ..evidence.sums import only_adds
@@ -55,24 +55,20 @@ class TypedTotal(Rule):
         survey = scope.shared(Survey)
         if not survey.sheets:
             return
+        every = survey.cells
         explained = [found.region for found in scope.shared(overwritten)]
         explained += [found.region for found in scope.shared(followers)]
-        typed = (survey.labels == TYPED) & ~survey.cells.covered(explained)
-        wanted = typed if scope.regions is None else typed & survey.cells.covered(scope.regions)
-        for sheet in survey.sheets:
-            own = survey.cells.of_sheet(sheet.name)
-            if not (wanted[own].any() and len(labels := _total_labels(survey.cells, sheet))):
-                continue
-            free = typed[own]
-            for axis in Axis:
-                for region, parts in _totals(survey, sheet, axis, labels, free):
-                    free[sheet.select(region)] = False
-                    which = "which is" if region.size == 1 else "the first of which is"
-                    says = f"{constants_text(scope.model, region)}, {which} the sum of {parts.a1}"
-                    live = scope.model.program.blocks_in(parts.hull(region)) or _has_live_total(
-                        scope, sheet, axis, region
-                    )
-                    yield Violation(region, says, f"=SUM({parts.a1})", None if live else Severity.INFO)
+        free = (survey.labels == TYPED) & ~every.covered(explained)
+        wanted = free if scope.regions is None else free & every.covered(scope.regions)
+        sheets = [sheet for sheet in survey.sheets if wanted[every.of_sheet(sheet.name)].any()]
+        labels = {sheet: found for sheet in sheets if len(found := _total_labels(every, sheet))}
+        for axis in Axis:
+            for sheet, region, parts in _totals(survey, axis, labels, free):
+                free[every.of_sheet(sheet.name)][sheet.select(region)] = False
+                which = "which is" if region.size == 1 else "the first of which is"
+                says = f"{constants_text(scope.model, region)}, {which} the sum of {parts.a1}"
+                live = scope.model.program.blocks_in(parts.hull(region)) or _has_live_total(scope, sheet, axis, region)
+                yield Violation(region, says, f"=SUM({parts.a1})", None if live else Severity.INFO)
 
 
 def _has_live_total(scope: Scope, sheet: Sheet, axis: Axis, typed: Region) -> bool:
@@ -84,31 +80,38 @@ def _has_live_total(scope: Scope, sheet: Sheet, axis: Axis, typed: Region) -> bo
 
 def _total_labels(every: Cells, sheet: Sheet) -> Indices:
     """The cells whose text calls something a total."""
-    totals = [number for number, text in every.texts(sheet).items() if says_total(text[:LONGEST_TEXT])]
+    if not (totals := every.texts(sheet, _is_total_label)):
+        return np.zeros(0, dtype=np.intp)
     cells: Indices = (sheet.kinds == TEXT).nonzero()[0]
-    return cells[np.isin(sheet.numbers[cells].astype(np.intp), totals)] if totals else cells[:0]
+    return cells[np.isin(sheet.numbers[cells].astype(np.intp), list(totals))]
 
 
-def _totals(survey: Survey, sheet: Sheet, axis: Axis, labels: Indices, free: Mask) -> Iterator[tuple[Region, Region]]:
+def _is_total_label(text: str) -> bool:
+    return says_total(text[:LONGEST_TEXT])
+
+
+def _totals(
+    survey: Survey, axis: Axis, labels: dict[Sheet, Indices], free: Mask
+) -> Iterator[tuple[Sheet, Region, Region]]:
     """Typed totals of lists that run along an axis, each with the list of its first cell."""
-    places, numbers = (sheet.rows, sheet.columns) if axis is Axis.DOWN else (sheet.columns, sheet.rows)
-    labelled = np.zeros(places.max() + 1, dtype=np.bool_)
-    labelled[places[labels]] = True
-    candidates = free & labelled[places]
-    if not (spans := [(line, line) for line in set(numbers[candidates].tolist())]):
+    every, candidates, spans = survey.cells, np.zeros_like(free), {}
+    for sheet, cells in labels.items():
+        places, numbers = (sheet.rows, sheet.columns) if axis is Axis.DOWN else (sheet.columns, sheet.rows)
+        labelled, own = np.zeros(places.max() + 1, dtype=np.bool_), every.of_sheet(sheet.name)
+        labelled[places[cells]] = True
+        candidates[own] = free[own] & labelled.take(places)
+        if found := set(numbers[candidates[own]].tolist()):
+            spans[sheet] = [(line, line) for line in found]
+    if not spans or not len((lines := survey.lines(axis, spans)).cells):
         return
-    lines = survey.lines(axis, {sheet: spans})
-    if not len(lines.cells):
-        return
-    own = lines.cells - survey.cells.of_sheet(sheet.name).start
-    at, starts = _sums(survey.cells, lines, candidates[own])
-    if not len(at):
-        return
-    lists = np.zeros(len(sheet), dtype=np.int64)
-    lists[own[at]] = (lines.keys[starts] & LINE_MASK) * MAX_ROW + (lines.keys[at - 1] & LINE_MASK)
-    for region, ends in rectangles(sheet, lists, lists > 0):
-        (first, last), line = divmod(ends, MAX_ROW), axis.upright(region).left
-        yield region, axis.upright(Region(sheet.name, first, line, last, line))
+    at, starts = _sums(every, lines, candidates[lines.cells])
+    lists = np.zeros(len(every), dtype=np.int64)
+    lists[lines.cells[at]] = (lines.keys[starts] & LINE_MASK) * MAX_ROW + (lines.keys[at - 1] & LINE_MASK)
+    for sheet, cells in every.by_sheet(lists.nonzero()[0]):
+        own = every.of_sheet(sheet.name)
+        for region, ends in rectangles(sheet, lists[own], cells - own.start):
+            (first, last), line = divmod(ends, MAX_ROW), axis.upright(region).left
+            yield sheet, region, axis.upright(Region(sheet.name, first, line, last, line))
 
 
 def _sums(cells: Cells, lines: Lines, candidates: Mask) -> tuple[Indices, Indices]:
@@ -122,8 +125,13 @@ def _sums(cells: Cells, lines: Lines, candidates: Mask) -> tuple[Indices, Indice
     # The first number may be a heading, such as a year. Of two starts that fit, the later in this order stands.
     starts, at = np.concatenate((of_group + 1, of_group, of_list + 1, of_list)), np.tile(at, 4)
 
+    sheets = np.split(positions, np.diff(lines.keys >> SHEET_SHIFT).nonzero()[0] + 1)
+
     def between(items: NDArray[np.generic]) -> NDArray[np.float64]:
-        running: NDArray[np.float64] = np.cumsum(np.concatenate(([0.0], items)))
+        """Each sheet has its own running sum, so that the large numbers of one cost the others no digits."""
+        running = np.zeros(len(items))
+        for own in sheets:
+            running[own[1:]] = items[own[:-1]].cumsum()
         return running.take(at) - running.take(starts)
 
     with np.errstate(all="ignore"):

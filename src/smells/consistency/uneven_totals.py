@@ -24,6 +24,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import attrgetter
 
 from ...analysis.model import Model
 from ...analysis.structure import Axis
@@ -56,12 +57,12 @@ class UnevenTotals(Rule):
             if under and home.height == 1 and given.bottom < home.top:
                 rows[home.sheet, span.axis, home.top].append(span)
         for (_, axis, _), totals in rows.items():
-            totals.sort(key=lambda span: span.block.region)
-            for pair in pairwise(totals):
-                first, second = (axis.upright(span.block.region) for span in pair)
-                if second.left - first.right <= WIDEST_SPACER + 1:
-                    yield from _shorter(scope.model, axis, *pair)
-                    yield from _shorter(scope.model, axis, *pair[::-1])
+            totals.sort(key=attrgetter("block.region"))
+            for first, second in pairwise(totals):
+                if extra := second.region.size - first.region.size:
+                    own, other = (first, second) if extra > 0 else (second, first)
+                    gap = axis.upright(second.block.region).left - axis.upright(first.block.region).right
+                    yield from _shorter(scope.model, axis, own, other) if gap <= WIDEST_SPACER + 1 else ()
 
 
 def _bands(scope: Scope) -> Iterator[Region]:

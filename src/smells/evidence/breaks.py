@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
 
 from ...analysis.model import Model
 from ...analysis.program import Read
 from ...analysis.program.blocks import runs
-from ...analysis.program.reads import sweep
+from ...analysis.program.reads import OWN, sweep
 from ...analysis.structure import Axis
 from ...analysis.structure.shapes import DOWN
 from ...domains.pattern import Pattern
@@ -27,7 +28,7 @@ WIDE_SUPPORT = 4
 """The same, where both are counted over the whole line."""
 
 
-class Break(NamedTuple):
+class Break(Struct, frozen=True):
     """A run; or several, where lines side by side break alike. Most are dismissed by their numbers alone."""
 
     sheet: str
@@ -98,7 +99,7 @@ def breaks(scope: Scope) -> list[Break]:
         for tab, number, fields in _breaks(filled):
             name, usual = survey.cells.sheets[tab].name, program.patterns.all[number]
             reads = program.precedents(survey.example(name, usual)).reads
-            found.append(Break._make((name, filled.axis, usual, reads, *fields)))
+            found.append(Break(name, filled.axis, usual, reads, *fields))
     return found if scope.regions is None else [each for each in found if scope.meets(each.region)]
 
 
@@ -124,10 +125,10 @@ def _breaks(filled: Runs) -> Iterable[tuple[int, int, list[int]]]:
 def _outnumbered(filled: Runs) -> Keys:
     """A column for each run that the formula next to it outnumbers."""
     _, _, _, counts, heads, tails, labels, linked = filled
-    formulas, on = (labels >= 0).nonzero()[0], heads >> ROW_BITS
+    formulas = (labels >= 0).nonzero()[0]
     # Subtotals and headings cut a filled formula into short runs, which still vouch for each other.
     on_line = np.zeros_like(counts)
-    on_line[formulas] = _alike(on[formulas] * (labels.max() + 1) + labels[formulas], counts[formulas])
+    on_line[formulas] = _alike((heads[formulas] >> ROW_BITS) * (labels.max() + 1) + labels[formulas], counts[formulas])
     repeated = on_line >= LEAST_SUPPORT
     at = (np.append(False, (repeated & linked)[:-1]) | (np.append(repeated[1:], False) & linked)).nonzero()[0]
     back, ahead = at - 1, (at + 1) % len(labels)
@@ -138,22 +139,23 @@ def _outnumbered(filled: Runs) -> Keys:
     usual, own = np.where(before, back, ahead), on_line[at]
     if between.any():
         typed = (labels == TYPED).nonzero()[0]
-        own[between] = _alike(on[typed], counts[typed])[typed.searchsorted(at[between])]
+        own[between] = _alike(heads[typed] >> ROW_BITS, counts[typed])[typed.searchsorted(at[between])]
     support = np.where((own > 0) & (on_line[usual] >= WIDE_SUPPORT * own), on_line[usual], before + after)
     start, end, beside = np.array([heads[at], tails[at], np.where(before, tails[back], heads[ahead])]) & LINE_MASK
-    table = np.array([on[at], start, end, labels[at], counts[at], labels[usual], before, after, support, beside])
+    line = heads[at] >> ROW_BITS
+    table = np.array([line, start, end, labels[at], counts[at], labels[usual], before, after, support, beside])
     return table.compress(support >= LEAST_SUPPORT * counts[at], axis=1)
 
 
-def _alike(keys: Keys, weights: Keys) -> Keys:
+def _alike(keys: Keys, weights: NDArray[np.integer]) -> Keys:
     """For each key, the weight of all that are equal to it."""
     if not len(keys):
         return keys
     order = keys.argsort(kind="stable")  # which is quick on keys that are nearly in order
     keys = keys.take(order)
-    starts, ends = runs(keys[1:] != keys[:-1])
+    groups = np.append(0, np.cumsum(keys[1:] != keys[:-1]))
     totals = np.empty_like(keys)
-    totals[order] = np.add.reduceat(weights.take(order), starts).repeat(ends - starts + 1)
+    totals[order] = np.bincount(groups, weights.take(order)).take(groups)
     return totals
 
 
@@ -170,10 +172,11 @@ def reads_own_line(model: Model, cell: Region, axis: Axis) -> bool:
 
 
 def _moves_along(reads: tuple[Read, ...], name: str, axis: Axis, line: int) -> bool:
-    for sheet, rows, columns, _ in reads:
-        (first, last), across = (rows, columns) if axis is DOWN else (columns, rows)
-        if sheet == name and not (first.fixed and last.fixed):
-            low, high = sweep(across, line, line, MAX_ROW if across is rows else MAX_COLUMN)
+    for read in reads:
+        (first, last), across = (read.rows, read.columns) if axis is DOWN else (read.columns, read.rows)
+        if read.sheet == name and not (first.fixed and last.fixed):
+            size = MAX_COLUMN if axis is DOWN else MAX_ROW
+            low, high = (line, line) if across == OWN else sweep(across, line, line, size)
             if low <= line <= high:
                 return True
     return False
@@ -183,13 +186,11 @@ def is_seed(found: Break) -> bool:
     """Whether the usual formula starts from the run, as a running balance starts from the opening one."""
     offset, down = -1 if found.after else 1, found.axis is DOWN
     for read in found.reads:
-        if read.sheet != found.sheet:
-            continue
-        (first, first_fixed), (last, last_fixed) = read.rows if down else read.columns
-        if (not first_fixed and first * offset > 0) or (not last_fixed and last * offset > 0):
-            return True
-        if (first_fixed or last_fixed) and read.over(found.neighbour).contains(found.edge):
-            return True
+        if read.sheet == found.sheet:
+            for end in read.rows if down else read.columns:
+                looks_back = (end.at(found.beside) - found.beside) * offset > 0
+                if looks_back and (not end.fixed or read.over(found.neighbour).contains(found.edge)):
+                    return True
     return False
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ SHEET_SHIFT = 2 * ROW_BITS
 LINE_MASK = (1 << ROW_BITS) - 1
 
 
-def counted_out(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
+def counted_out(starts: NDArray[np.integer], stops: NDArray[np.integer]) -> tuple[Indices, Indices]:
     """For every number of these ranges: which range it is in, and the number."""
     sizes = stops - starts
     ranges = np.arange(len(sizes)).repeat(sizes)
@@ -36,7 +37,9 @@ class Cells:
         self.sheets = scope.model.workbook.sheets
         self.tabs = {sheet.name: tab for tab, sheet in enumerate(self.sheets)}
         self.starts = [0, *accumulate(map(len, self.sheets))]
-        self._texts: dict[Sheet, dict[int, str]] = {}
+        self._held: dict[Sheet, set[int]] = {}
+        self._tested: defaultdict[Callable[[str], object], set[int]] = defaultdict(set)
+        self._passed: defaultdict[Callable[[str], object], set[int]] = defaultdict(set)
 
     def __len__(self) -> int:
         return self.starts[-1]
@@ -56,12 +59,15 @@ class Cells:
     def numbers(self) -> NDArray[np.float64]:
         return np.concatenate([sheet.numbers for sheet in self.sheets])
 
-    def texts(self, sheet: Sheet) -> dict[int, str]:
-        """The texts that a sheet's cells hold, by their indexes in `sheet.strings`."""
-        if sheet not in self._texts:
-            held = np.bincount(sheet.numbers.compress(sheet.kinds == TEXT).astype(np.intp)).nonzero()[0].tolist()
-            self._texts[sheet] = dict(zip(held, map(sheet.strings.__getitem__, held), strict=True))
-        return self._texts[sheet]
+    def texts(self, sheet: Sheet, test: Callable[[str], object]) -> set[int]:
+        """The indexes in `sheet.strings` of a sheet's texts that pass a test. Each is tested once for all sheets."""
+        if sheet not in self._held:
+            indexes = sheet.numbers.compress(sheet.kinds == TEXT).astype(np.intp)
+            self._held[sheet] = set(np.bincount(indexes).nonzero()[0].tolist())
+        fresh = self._held[sheet] - self._tested[test]
+        self._tested[test] |= fresh
+        self._passed[test].update(compress(fresh, map(test, map(sheet.strings.__getitem__, fresh))))
+        return self._held[sheet] & self._passed[test]
 
     def of_sheet(self, name: str) -> slice:
         tab = self.tabs[name]

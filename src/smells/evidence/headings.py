@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-
-import numpy as np
+from bisect import bisect_left
 
 from ...analysis.model import Model
 from ...domains.type import Type, number_type
 from ...formula import Region
 from ...workbook.sheet import NUMBER, TEXT, Sheet
+from ..scope import Scope
 
 YEARS = range(1950, 2101)
 """Whole numbers that head a column more often than they stand first in it."""
@@ -32,17 +32,25 @@ def is_period(model: Model, sheet: Sheet, index: int) -> bool:
     return (number.is_integer() and int(number) in YEARS) or number_type(style.number_format) is Type.DATE
 
 
-def end_of_first_list(sheet: Sheet, given: Region) -> int | None:
-    """Where a range has numbers, a blank, a heading and then only the start of the numbers under that."""
-    beyond = sheet.find(given.bottom + 1, given.left)
-    last = None if beyond is None else sheet.find(given.bottom, given.left)
-    if last is None or beyond is None or sheet.formulas.item(beyond) != sheet.formulas.item(last):
-        return None
-    if sheet.kinds.item(last) != NUMBER or sheet.kinds.item(beyond) != NUMBER:
-        return None
-    cells = sheet.select(given)
-    rows, kinds = sheet.rows[cells], sheet.kinds[cells]
-    if len(rows) == given.size:
-        return None
-    ends = ((np.diff(rows) > 1) & (kinds[:-1] == NUMBER) & (kinds[1:] == TEXT)).nonzero()[0]
-    return int(rows[ends[-1]]) if len(ends) else None
+class ListEnds(dict[Sheet, list[int]]):
+    """For each sheet, the numbers that have a blank and then text under them. Ask `scope.shared(ListEnds)`."""
+
+    def __init__(self, _: Scope) -> None: ...
+
+    def __missing__(self, sheet: Sheet) -> list[int]:
+        ends = ((sheet.kinds[:-1] == NUMBER) & (sheet.kinds[1:] == TEXT)).nonzero()[0]
+        return self.setdefault(sheet, ends[sheet.rows[ends + 1] - sheet.rows[ends] > 1].tolist())
+
+    def within(self, sheet: Sheet, given: Region) -> int | None:
+        """Where a column has numbers, a blank, a heading and then only the start of the numbers under that."""
+        beyond = sheet.find(given.bottom + 1, given.left)
+        last = None if beyond is None else sheet.find(given.bottom, given.left)
+        if last is None or beyond is None or sheet.formulas.item(beyond) != sheet.formulas.item(last):
+            return None
+        if sheet.kinds.item(last) != NUMBER or sheet.kinds.item(beyond) != NUMBER:
+            return None
+        ends = self[sheet]
+        if not (earlier := bisect_left(ends, last)) or sheet.columns.item(ends[earlier - 1]) != given.left:
+            return None
+        row: int = sheet.rows.item(ends[earlier - 1])
+        return row if row >= given.top else None

@@ -53,10 +53,10 @@ class Runs(NamedTuple):
     """The stretches of some `Lines` that have one label and no wide gap."""
 
     axis: Axis
-    cells: Indices
+    cells: NDArray[np.int32]
     """Those of the lines. Every other array has an entry for each run."""
-    firsts: Indices
-    counts: Indices
+    firsts: NDArray[np.int32]
+    counts: NDArray[np.int32]
     heads: Keys
     tails: Keys
     """The keys of its first position and of its last."""
@@ -71,7 +71,8 @@ class Runs(NamedTuple):
         firsts, lasts = runs(~linked | (labels[1:] != labels[:-1]))
         ends = lines.keys.take(firsts), lines.keys.take(lasts)
         linked = np.append(linked.take(lasts[:-1]), False)
-        return cls(axis, lines.cells, firsts, lasts - firsts + 1, *ends, labels.take(firsts), linked)
+        cells, starts, counts = (array.astype(np.int32) for array in (lines.cells, firsts, lasts - firsts + 1))
+        return cls(axis, cells, starts, counts, *ends, labels.take(firsts), linked)
 
 
 class Survey:

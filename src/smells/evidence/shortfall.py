@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
-
-import numpy as np
 
 from ...analysis.model import Model
 from ...analysis.program import Block
 from ...analysis.structure import Axis
 from ...analysis.structure.shapes import DOWN
 from ...domains.type import number_type
-from ...formula import MAX_ROW, Region, ast
+from ...formula import MAX_COLUMN, MAX_ROW, Region, ast
 from ...workbook.book import Style
-from ...workbook.sheet import CONSTANT, NUMBER, TEXT, UNCALCULATED, Sheet
+from ...workbook.sheet import CONSTANT, NUMBER, TEXT, UNCALCULATED
 from ..rule import Violation
 from ..scope import Scope
 from ..wording import counted, seen_from
 from .breaks import reads_at, reads_own_line
-from .headings import end_of_first_list, is_period, says_total
+from .headings import ListEnds, is_period, says_total
 from .lines import WIDEST_SPACER
 from .spans import CONDITIONAL, LOOKUPS, TOTALS, Span, spans, with_ranges
 
@@ -42,10 +41,10 @@ class Shortfall(NamedTuple):
 
 
 def shortfalls(scope: Scope) -> dict[Block, Shortfall]:
-    found, extended = {}, cache(partial(_extended, scope.model))
+    found, lines = {}, cache(partial(_Line, scope))
     for block, group in groupby(scope.shared(spans), attrgetter("block")):
         own = list(group)
-        if short := [(span, whole) for span in own if (whole := _whole_list(scope.model, span, extended))]:
+        if short := [(span, whole) for span in own if (whole := _whole_list(scope.model, span, lines))]:
             found[block] = Shortfall(short, own)
     return found
 
@@ -76,7 +75,7 @@ def _lengthened(shortfall: Shortfall) -> dict[ast.Node, Region]:
     return moved
 
 
-def _whole_list(model: Model, span: Span, extended: Callable[[Axis, Region, int | None], Region]) -> Region | None:
+def _whole_list(model: Model, span: Span, lines: Callable[[str, Axis, int], _Line]) -> Region | None:
     axis = span.axis
     given, home = axis.upright(span.region), axis.upright(span.block.region)
     first, last = span.ends(axis)
@@ -85,8 +84,9 @@ def _whole_list(model: Model, span: Span, extended: Callable[[Axis, Region, int 
     if given.left < given.right and span.call.name not in LOOKUPS and span.call.name not in CONDITIONAL:
         return None
     in_line = home.sheet == given.sheet and given.left == home.left and span.call.name in TOTALS
-    whole = extended(axis, given, home.top if in_line and home.top > given.bottom else None)
-    if whole == given:
+    line = lines(given.sheet, axis, given.left)
+    whole = _above_total(line, given, home.top) if in_line and home.top > given.bottom else _remote(line, given)
+    if whole is None or whole == given:
         return None
     cell, rest = span.block.region.first, [axis.upright(part) for part in whole.without(given)]
     if any(part.overlaps(span.block.region) for part in rest):
@@ -99,17 +99,12 @@ def _whole_list(model: Model, span: Span, extended: Callable[[Axis, Region, int 
     return axis.upright(whole)
 
 
-def _extended(model: Model, axis: Axis, given: Region, total: int | None) -> Region:
-    """An upright range as it would cover its list. `total` is the place of its formula, if that is under it."""
-    line = _Line(model, model.workbook[given.sheet], axis, given.left)
-    return (_remote(line, given) if total is None else _above_total(line, given, total)) or given
-
-
 class _Line:
     """One column, or one row."""
 
-    def __init__(self, model: Model, sheet: Sheet, axis: Axis, number: int) -> None:
-        self.model, self.sheet, self.axis, self.number = model, sheet, axis, number
+    def __init__(self, scope: Scope, sheet: str, axis: Axis, number: int) -> None:
+        self.scope, self.model, self.sheet = scope, scope.model, scope.model.workbook[sheet]
+        self.axis, self.number = axis, number
         self.down = axis is DOWN
 
     def find(self, place: int) -> int | None:
@@ -135,11 +130,16 @@ class _Line:
 
     def reach(self, member: int, start: int, most: int) -> int:
         """The last place of the list, looking from `start` over at most `most` places, without a blank."""
-        cells = self.sheet.select(self.region(start, min(start + most - 1, MAX_ROW)))
-        places, kinds = (self.sheet.rows if self.down else self.sheet.columns)[cells], self.sheet.kinds[cells]
-        same = (places == np.arange(start, start + len(places))) & (kinds == kinds[0])
-        last: int = start + (same.tobytes() + b"\0").index(0) - 1
+        last = min(self._ends[bisect_left(self._ends, start)], start + most - 1)
         return last if last == start or self.goes_on(member, last) else last - 1
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        """The last place of each stretch of cells of one kind."""
+        cells = self.sheet.select(self.region(1, MAX_ROW if self.down else MAX_COLUMN))
+        places, kinds = (self.sheet.rows if self.down else self.sheet.columns)[cells], self.sheet.kinds[cells]
+        changes = (places[1:] - places[:-1] > 1) | (kinds[1:] != kinds[:-1])
+        return [*places[:-1][changes].tolist(), places.item(-1)]
 
     def last_member(self, given: Region) -> int | None:
         places = range(given.bottom, max(given.top, given.bottom - WIDEST_SPACER) - 1, -1)
@@ -191,11 +191,11 @@ def _remote(line: _Line, given: Region) -> Region | None:
         return None
     if line.goes_on(member, given.top - 1) and line.goes_on(member, given.top - 2):
         return None
-    if line.down and end_of_first_list(line.sheet, given._replace(right=given.left)):
+    if line.down and line.scope.shared(ListEnds).within(line.sheet, given):
         return None  # it is too long, not too short
     most = max(1, int(given.height * MOST_LEFT_OUT))
     last = line.reach(member, given.bottom + 1, most + 1)
     if last > given.bottom + most:
         return None
-    other = _Line(line.model, line.sheet, line.axis, given.right)
+    other = _Line(line.scope, given.sheet, line.axis, given.right)
     return given._replace(bottom=last) if other.find(given.bottom + 1) is not None else None

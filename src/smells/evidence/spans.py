@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...analysis.program import Block, Program, Read
 from ...analysis.structure import Axis
@@ -23,7 +24,7 @@ _FIRST_LIST = dict.fromkeys(LOOKUPS, 1) | dict.fromkeys((*AGGREGATES, "INDEX"), 
 """The first argument that may be a list. What a lookup looks for is none."""
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     """A range that is an argument of a call in a block's formula."""
 
     block: Block

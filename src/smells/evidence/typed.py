@@ -104,11 +104,11 @@ def followers(scope: Scope) -> list[Followers]:
     for pupils, taught_by, agrees in lessons:
         fresh = ~agreed[pupils]
         teachers[pupils[fresh]], agreed[pupils[fresh]] = taught_by[fresh], agrees[fresh]
-    pupils = ((teachers >= 0) & ~cells.covered([each.region for each in scope.shared(overwritten)])).nonzero()[0]
+    taught = ((teachers >= 0) & ~cells.covered([each.region for each in scope.shared(overwritten)])).nonzero()[0]
     verdicts = np.zeros_like(teachers)
-    verdicts[pupils] = 2 * survey.labels[teachers[pupils]] + agreed[pupils]
+    verdicts[taught] = 2 * survey.labels[teachers[taught]] + agreed[taught]
     found = []
-    for sheet, chosen in cells.by_sheet(pupils):
+    for sheet, chosen in cells.by_sheet(taught):
         own = cells.of_sheet(sheet.name)
         for region, verdict in rectangles(sheet, verdicts[own], chosen - own.start):
             pattern = patterns[verdict // 2]
@@ -122,7 +122,9 @@ def _stays_on_sheet(parts: Inventory, region: Region) -> bool:
     return all(min(node.rows[0].at(region.top), node.columns[0].at(region.left)) > 0 for node in parts.references)
 
 
-def _lessons(scope: Scope, filled: Runs, replay: Replayer) -> Iterator[tuple[Indices, Indices, Mask]]:
+def _lessons(
+    scope: Scope, filled: Runs, replay: Replayer
+) -> Iterator[tuple[NDArray[np.int32], NDArray[np.int32], Mask]]:
     """The cells that follow a formula, a cell with that formula for each, and whether the two agree."""
     survey, patterns = scope.shared(Survey), scope.model.program.patterns.all
     pairs = _pairs(filled, survey.crossing(filled))
@@ -185,7 +187,7 @@ class _Pairs(NamedTuple):
     """Runs of typed numbers, each with the nearest formula on one side that could be filled over it."""
 
     typed: Indices
-    teachers: Indices
+    teachers: NDArray[np.int32]
     """The formula's nearest cell."""
     labels: NDArray[np.int32]
     beside: Mask
@@ -199,7 +201,7 @@ def _pairs(filled: Runs, crossing: Mask) -> _Pairs:
     earlier, later = formulas[following - 1], formulas.take(following, mode="wrap")
     nearest = np.concatenate((filled.firsts[earlier] + filled.counts[earlier] - 1, filled.firsts[later]))
     typed, formulas = np.concatenate((typed, typed)), np.concatenate((earlier, later))
-    headings = np.cumsum(filled.counts * (filled.labels == WORDS))
+    headings = np.cumsum(filled.counts * (filled.labels == WORDS), dtype=np.int32)
     in_line = filled.heads[typed] >> ROW_BITS == filled.heads[formulas] >> ROW_BITS
     kept = (in_line & (abs(headings[typed] - headings[formulas]) <= MOST_HEADINGS)).nonzero()[0]
     typed, formulas = typed[kept], formulas[kept]
@@ -209,13 +211,13 @@ def _pairs(filled: Runs, crossing: Mask) -> _Pairs:
 
 def _replayed(
     every: Cells, filled: Runs, pairs: _Pairs, patterns: list[Pattern], replay: Replayer
-) -> tuple[Indices, Indices, Replayed] | None:
+) -> tuple[Indices, NDArray[np.int32], Replayed] | None:
     """For each typed cell of a pair whose formula can be replayed: the pair, the cell, and what the formula gives."""
     if not len(order := pairs.labels.argsort(kind="stable")):
         return None
     typed = pairs.typed[order]
-    pair, cells = counted_out(filled.firsts[typed], filled.firsts[typed] + filled.counts[typed])
-    pair, cells = order.take(pair), filled.cells.take(cells)
+    ranks, positions = counted_out(filled.firsts[typed], filled.firsts[typed] + filled.counts[typed])
+    pair, cells = order.take(ranks), filled.cells.take(positions)
     labels, keys = pairs.labels.take(pair), every.keys.take(cells)
     starts, ends = runs(labels[1:] != labels[:-1])
     found = [

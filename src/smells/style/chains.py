@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import count, takewhile
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...analysis.model import Model
 from ...analysis.program import Block, Read
@@ -17,7 +18,7 @@ from ...analysis.values.cycles import AXES, DIAGONALS, Direction, Knot, Link, Pi
 from ...formula import Region
 
 
-class Ramp(NamedTuple):
+class Ramp(Struct, frozen=True):
     """A cell's chain is at most `base + slope * its line`, or else `floor`."""
 
     direction: Direction
@@ -62,27 +63,26 @@ class Chains:
 
     def _settle(self, block: Block) -> bool:
         """Measure a block whose precedents are measured. False where some are not."""
-        floor, climbing = 0.0, []
+        floor, peak, climbing = 0.0, 0.0, []
         for read, image in self._program.images(block):
             found = self._deepest.get(image)
             if found is None:
-                targets = self._program.blocks_in(image)
+                targets = self._program.index[image]
                 if not all(map(self.lengths.__contains__, targets)):
                     return False
                 found = self._deepest[image] = self._within(image, targets) if targets else (0.0, None)
             length, ramp = found
             if ramp and _follows(read, block.origin(block.region), ramp.direction):
-                climbing.append((length + 1, ramp))
-                length = ramp.floor
+                climbing.append(ramp)
+                peak, length = max(peak, length + 1), ramp.floor
             if length >= floor:
                 floor = length + 1
         self.lengths[block] = floor
         if climbing:
-            lengths, ramps = zip(*climbing, strict=True)
-            (direction, *others), _, slopes, _ = zip(*ramps, strict=True)
-            peak = self.lengths[block] = max(floor, *lengths)
-            if others.count(direction) == len(others):
-                slope, last = min(slopes), _last(block.origin(block.region), direction)
+            self.lengths[block] = peak = max(floor, peak)
+            if len(directions := {ramp.direction for ramp in climbing}) == 1:
+                direction, slope = directions.pop(), min([ramp.slope for ramp in climbing])
+                last = _last(block.origin(block.region), direction)
                 self._ramps[block] = Ramp(direction, peak - slope * last, slope, floor)
         return True
 
@@ -100,7 +100,7 @@ class Chains:
                 length = self.lengths[target]
             if length > floor:
                 floor = length
-        return (max(floor, peak), Ramp(*rising[:3], floor)) if rising else (floor, None)
+        return (max(floor, peak), Ramp(rising.direction, rising.base, rising.slope, floor)) if rising else (floor, None)
 
     def _settle_cycle(self, group: list[Block]) -> None:
         places = {block: place for place, block in enumerate(group)}
@@ -108,11 +108,11 @@ class Chains:
         entry = 0.0
         for block, place in places.items():
             for read, image in self._program.images(block):
-                targets = self._program.blocks_in(image)
-                inside = [Link(place, read, places[target]) for target in targets if target in places]
-                outside = [target for target in targets if target not in places]
-                entry = max(entry, self._within(image, outside)[0])
-                edges += inside
+                targets = self._program.index[image]
+                if outside := [target for target in targets if target not in places]:
+                    entry = max(entry, self._within(image, outside)[0])
+                if len(outside) < len(targets):
+                    edges += [Link(place, read, places[target]) for target in targets if target in places]
         knot = Knot([Piece(block, block.region) for block in group], edges)
         for direction in (*AXES, *DIAGONALS):
             lags = list(takewhile(lambda lag: lag >= 0, (-knot.lead(edge, direction) for edge in edges)))

@@ -7,7 +7,8 @@ the links of a whole block are a sum over its rows times a sum over its columns,
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...analysis.program import Block, Read
 from ...analysis.program.reads import Ends
@@ -15,7 +16,7 @@ from ...formula import Region
 from ..scope import Scope
 
 
-class Crossing(NamedTuple):
+class Crossing(Struct, frozen=True):
     """A block's reference to another sheet."""
 
     block: Block

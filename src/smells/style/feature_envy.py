@@ -57,9 +57,11 @@ def _envy(coupling: Coupling, block: Block) -> int:
     """The links of the block's first cell or of its last, whichever has more."""
     sheet, top, left, bottom, right = cells = block.origin(block.region)
     first = last = 0
-    for _, read, _, links in coupling.outward.get(block, ()):
+    for crossing in coupling.outward.get(block, ()):
+        read = crossing.read
         if _is_steady(read.rows, top, bottom) and _is_steady(read.columns, left, right):
-            first, last = first + links // cells.size, last + links // cells.size
+            first += (each := crossing.links // cells.size)
+            last += each
         else:
             first += coupling.count(read, cells.first)
             last += coupling.count(read, Region.cell(sheet, bottom, right))

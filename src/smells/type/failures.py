@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from ...analysis.model import Model
 from ...analysis.program import Block
 from ...analysis.values import Segment
@@ -92,4 +94,4 @@ def once_a_formula(found: Iterable[tuple[Block, Violation]]) -> Iterator[Violati
         alike.setdefault((block.region.sheet, block.pattern, violation.severity), []).append(violation)
     for first, *rest in alike.values():
         more = counted(sum(violation.region.size for violation in rest), "more cell")
-        yield first._replace(says=f"{first.says}; likewise {more} of this formula") if rest else first
+        yield replace(first, says=f"{first.says}; likewise {more} of this formula") if rest else first

@@ -29,11 +29,12 @@ B4 = "=B2+B3*D2"
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...analysis.admitted import Admitted
 from ...analysis.model import Model
@@ -42,7 +43,8 @@ from ...domains.builtin.unit import Unit, conflicts
 from ...domains.builtin.unit_names import DATE, PLAIN, may_name_unit, same_unit, stated_unit
 from ...domains.lifting import element
 from ...formula import Region, ast
-from ..evidence.cells import Cells
+from ...workbook.sheet import Sheet
+from ..evidence.cells import Cells, Indices
 from ..finding import Category
 from ..inventory import Inventories, Inventory
 from ..rule import Rule, Violation
@@ -79,7 +81,7 @@ def _violations(scope: Scope) -> Iterator[tuple[Block, Violation]]:
 def _suspects(scope: Scope) -> Iterator[Block]:
     """The blocks that combine cells whose stated units differ, or that add dates."""
     model, inventories = scope.model, scope.shared(Inventories)
-    on_sheet, stated = cache(partial(_units_on, scope)), cache(partial(_units_in, model))
+    on_sheet, stated = cache(partial(_units_on, scope)), cache(partial(_units_in, model, cache(_restyled)))
     on_sheets = cache(lambda names: {unit for name in names for unit in on_sheet(name)})
     for _, blocks, parts in inventories.copies:
         if not (parts.depth and (combined := _terms(parts))):
@@ -115,14 +117,30 @@ def _terms(parts: Inventory) -> list[tuple[Sequence[ast.Node], int]]:
 def _units_on(scope: Scope, name: str) -> set[str]:
     """Every unit that some format or short text of a sheet states."""
     model, sheet = scope.model, scope.model.workbook[name]
-    texts = scope.shared(Cells).texts(sheet).values()
-    units = {stated_unit("General", text) for text in texts if len(text) <= LONGEST_TEXT and may_name_unit(text)}
-    formats = {model.workbook.styles[at].number_format for at in np.bincount(sheet.styles).nonzero()[0].tolist()}
+    units = {stated_unit("General", sheet.strings[at]) for at in scope.shared(Cells).texts(sheet, _may_be_label)}
+    formats = _formats(model, sheet.styles)
     return set(filter(None, units | {stated_unit(number_format, None) for number_format in formats})) - {PLAIN}
 
 
-def _units_in(model: Model, region: Region) -> set[str]:
+def _may_be_label(text: str) -> object:
+    return len(text) <= LONGEST_TEXT and may_name_unit(text)
+
+
+def _formats(model: Model, styles: NDArray[np.int32]) -> set[str]:
+    return {model.workbook.styles[at].number_format for at in np.bincount(styles).nonzero()[0].tolist()}
+
+
+def _restyled(sheet: Sheet) -> Indices:
+    """The cells whose style is not that of the one before."""
+    return np.flatnonzero(sheet.styles[1:] != sheet.styles[:-1]) + 1
+
+
+def _units_in(model: Model, restyled: Callable[[Sheet], Indices], region: Region) -> set[str]:
     sheet = model.workbook[region.sheet]
-    formats = {model.workbook.styles[style].number_format for style in set(sheet.styles[sheet.select(region)].tolist())}
+    cells = sheet.select(region)
+    if isinstance(cells, slice) and cells.stop - cells.start > 1:  # a long column is not looked at cell by cell
+        first, stop = restyled(sheet).searchsorted([cells.start, cells.stop])
+        cells = np.append(cells.start, restyled(sheet)[first:stop])
+    formats = _formats(model, sheet.styles[cells])
     label = model.labels.of(region) if formats else None
     return set(filter(None, {stated_unit(number_format, label) for number_format in formats})) - {PLAIN}

@@ -60,11 +60,11 @@ class NumberAsText(Rule):
 
     def check(self, scope: Scope) -> Iterator[Violation]:
         numerals = scope.shared(SheetNumerals)
-        reported: dict[str, NDArray[np.bool_]] = {}
+        reported = cache(lambda sheet: np.zeros(len(sheet), dtype=np.bool_))
         for (region, adds), (block, name) in _aggregated(scope).items():
             own = numerals[region.sheet]
             if own.may_meet(region) and len(found := own.within(region)):
-                done = reported.setdefault(region.sheet, np.zeros(len(own.sheet), dtype=np.bool_))
+                done = reported(own.sheet)
                 found = found[~done[found]]
                 found = _figures(scope, own, region, found[own.plain[found] != 0] if adds else found)
                 done[found] = True

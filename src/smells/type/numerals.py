@@ -31,16 +31,16 @@ _NUMERAL = re.compile(rf"\s*(?:(?P<date>(?:{_DATE})(?: {_TIME})?)|(?P<time>{_TIM
 _LONGEST_NUMERAL = 32
 
 
+def _is_numeral(text: str) -> bool:
+    return not text[:1].isalpha() and len(text) <= _LONGEST_NUMERAL and _NUMERAL.fullmatch(text) is not None
+
+
 class Numerals:
     """Of one sheet, by the saved values of constants and formulas alike."""
 
-    def __init__(self, sheet: Sheet, texts: dict[int, str]) -> None:
+    def __init__(self, sheet: Sheet, cells: Cells) -> None:
         self.sheet = sheet
-        self._strings = [
-            index
-            for index, text in texts.items()
-            if not text[:1].isalpha() and len(text) <= _LONGEST_NUMERAL and _NUMERAL.fullmatch(text)
-        ]
+        self._strings = cells.texts(sheet, _is_numeral)
 
     def __bool__(self) -> bool:
         return bool(self._strings)
@@ -80,8 +80,14 @@ class Numerals:
 
     def within(self, region: Region) -> NDArray[np.intp]:
         """The indexes of those in a region."""
-        cells = self.sheet.indexes(region)
+        cells = self.sheet.select(region)
+        if isinstance(cells, slice):
+            return self._indexes[slice(*self._indexes.searchsorted([cells.start, cells.stop]))]
         return cells[self.cells[cells]]
+
+    @cached_property
+    def _indexes(self) -> NDArray[np.intp]:
+        return self.cells.nonzero()[0]
 
     def places(self, found: NDArray[np.intp]) -> list[tuple[Region, str]]:
         """Some of them as regions, each with the words for what it holds."""
@@ -108,5 +114,4 @@ class SheetNumerals(dict[str, Numerals]):
         self._workbook, self._cells = scope.model.workbook, scope.shared(Cells)
 
     def __missing__(self, name: str) -> Numerals:
-        sheet = self._workbook[name]
-        return self.setdefault(name, Numerals(sheet, self._cells.texts(sheet)))
+        return self.setdefault(name, Numerals(self._workbook[name], self._cells))

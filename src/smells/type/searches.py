@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from ...analysis.program import Block, Read
 from ...formula import Region, ast
@@ -14,7 +14,7 @@ _MODES = {"VLOOKUP": (3, 1), "HLOOKUP": (3, 1), "MATCH": (2, 1), "LOOKUP": (3, 1
 """Which argument says how to match, and its default. 0 is an exact match."""
 
 
-class Search(NamedTuple):
+class Search(Struct, frozen=True):
     block: Block
     call: ast.Call
     table: Read
@@ -41,12 +41,12 @@ def searches(scope: Scope) -> list[Search]:
 
 def _order(call: ast.Call) -> int | None:
     at, default = _MODES[call.name]
-    match call.arguments[at:]:
-        case ():
-            return default
-        case (ast.Missing() | ast.Boolean(False) | ast.Call("FALSE"), *_):
+    if at >= len(call.arguments):
+        return default
+    match call.arguments[at]:
+        case ast.Boolean(False) | ast.Missing() | ast.Call("FALSE"):
             return 0
-        case (ast.Boolean(True) | ast.Call("TRUE"), *_):
+        case ast.Boolean(True) | ast.Call("TRUE"):
             return default or None
     mode = written_number(call.arguments[at])
     if not mode or not default:

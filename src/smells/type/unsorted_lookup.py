@@ -65,7 +65,7 @@ def _violations(scope: Scope) -> Iterator[tuple[Block, Violation]]:
     disorder = cache(partial(_disorder, scope))
     reported: set[Region] = set()
     for search in scope.shared(searches):
-        block, call, _, keys, order = search
+        block, call, keys, order = search.block, search.call, search.keys, search.order
         if not order or keys in reported or not (pairs := disorder(keys, order)):
             continue
         if pair := next((pair for pair in pairs if _is_misled(scope, search, pair[0])), None):
