@@ -1,31 +1,21 @@
-"""Abstract interpretation of spreadsheets: summaries for language models, smells, and proofs."""
+"""Abstract interpretation of spreadsheets: summaries for language models, smells, and proofs.
 
-from .analysis.addressing import AddressError
-from .analysis.admitted import Assume, AssumptionError
-from .api import Analysis, analyze, diff
-from .domains.kit import FlowDomain, NumberDomain, StructureDomain
-from .formula import ErrorValue, FormulaError, Region, parse
-from .lattice import Flat, Lattice, Map, Powerset, Product
-from .workbook import WorkbookError
+The names in `public` are loaded at the first use of one, so that the command can catch Ctrl-C from its first moment.
+"""
 
-__all__ = [
-    "AddressError",
-    "Analysis",
-    "Assume",
-    "AssumptionError",
-    "ErrorValue",
-    "Flat",
-    "FlowDomain",
-    "FormulaError",
-    "Lattice",
-    "Map",
-    "NumberDomain",
-    "Powerset",
-    "Product",
-    "Region",
-    "StructureDomain",
-    "WorkbookError",
-    "analyze",
-    "diff",
-    "parse",
-]
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .public import *  # noqa: F403
+else:
+
+    def __dir__() -> list[str]:
+        public = import_module(".public", __name__)
+        globals().update({name: getattr(public, name) for name in ("__all__", *public.__all__)})
+        return list(globals())
+
+    def __getattr__(name: str) -> object:
+        if name not in __dir__():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]

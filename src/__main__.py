@@ -1,5 +1,20 @@
-"""`python -m sheetlattice`."""
+"""Where the `sheetlattice` command and `python -m sheetlattice` start."""
 
-from .app.cli import main
+import sys
 
-main(prog_name="sheetlattice")
+INTERRUPTED = 130
+"""What shells report for SIGINT."""
+
+
+def run() -> None:
+    """The imports take long enough for Ctrl-C to fall in them."""
+    try:
+        from .app.cli import main
+
+        main(prog_name="sheetlattice")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+if __name__ == "__main__":
+    run()

@@ -13,12 +13,12 @@ from typing import Any
 import click
 
 from .. import AddressError, FormulaError, WorkbookError
+from ..__main__ import INTERRUPTED
 from ..serialize.display import one_line
 from . import commands
 
-INTERRUPTED = 130
 PIPE_CLOSED = 141
-"""What shells report for SIGINT and SIGPIPE. Click would exit with 1, which here means "something was found"."""
+"""What shells report for SIGPIPE. Click would exit with 1, which here means "something was found"."""
 
 
 class BadInput(click.ClickException):

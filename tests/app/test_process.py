@@ -26,6 +26,12 @@ Analysis.summary = lambda *arguments, **options: input() or summarise(*arguments
 cli.main()
 """
 
+INTERRUPTED_IMPORT = """
+import runpy, signal, sys
+sys.addaudithook(lambda event, given: event == "import" and given[0] == "numpy" and signal.raise_signal(signal.SIGINT))
+runpy.run_module("sheetlattice", run_name="__main__")
+"""
+
 CAPPED = """
 import psutil, resource
 from sheetlattice.app.cli import main
@@ -47,6 +53,11 @@ for book in ("budget.xlsx", "loan.xlsx", "orders.xlsx"):
 for command in (["explain", "TotalCost"], ["value", "TotalCost", "--domain=origin"], ["verify", "quote.toml"]):
     main([command[0], "quote.xlsx", *command[1:]], standalone_mode=False)
 """
+
+
+def test_an_interrupt_during_the_imports_is_quiet():
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_IMPORT, "--help"], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
 
 
 @pytest.mark.parametrize("interrupted", [False, True])
