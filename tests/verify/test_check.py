@@ -64,6 +64,7 @@ def test_a_fault_is_named(orders, cells, formula, rule, fix):
         ("G2:G301", "=D:D*E:E"),
         ("H2", "=SUMPRODUCT(D2:D301*E2:E301)"),
         ("H2", "{=SUM(D2:D301*E2:E301)}"),
+        ("H2", "=max(byrow(D2:E301,sum))"),
     ],
 )
 def test_a_correct_formula_passes(orders, cells, formula):

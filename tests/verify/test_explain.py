@@ -62,6 +62,18 @@ def test_a_recurrence_through_several_blocks_collapses():
     assert 'Opening" = previous Closing' in explanation_text(found)
 
 
+def test_a_total_in_the_row_above_is_not_the_previous_entry():
+    rows = [
+        ["Item", "Cost"],
+        ["Rent", 900],
+        ["Power", 200],
+        ["Food", 300],
+        ["Total", "=SUM(B2:B4)"],
+        ["Tax", "=B5*0.2"],
+    ]
+    assert "= Total * 0.2" in explanation_text(explain(model_of({"A1": rows}), "B6"))
+
+
 def test_cycles_and_unresolved_references_are_marked():
     model = model_of({"A1": "=B1+1", "B1": "=A1*2", "C1": "=INDIRECT(MYSTERY())", "D1": "=[1]Other!A1", "E1": 1})
     assert explanation_text(explain(model, "A1")).endswith("circular")

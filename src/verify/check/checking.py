@@ -67,7 +67,7 @@ def check(
     one Ctrl+Shift+Enter formula over the region. Raises FormulaError on text that is no formula.
     """
     withheld, region = withheld_sheets(model, region), model.region(region)
-    source, notes = proposed_source(region, formula, entry)
+    source, notes = proposed_source(model.workbook, region, formula, entry)
     edited = Edited(model, region, source)
     settings = settings or Settings()
     withheld &= hidden_sheets(model, settings.reveal)

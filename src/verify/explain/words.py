@@ -80,6 +80,7 @@ def _neighbour(model: Model, image: Region, own: Region, slides: bool) -> str | 
     above, before = own.top - image.top, own.left - image.left
     if row and slides and before == 1 and (table.series or table.axis == "across"):
         return f"previous {row}"
-    if column and slides and above == 1 and table.axis == "down":
+    is_total = any(total.overlaps(image) for total in table.totals)
+    if column and slides and above == 1 and table.axis == "down" and not is_total:
         return f"previous {column}"
     return column if not above else row if not before else None
