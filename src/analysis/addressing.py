@@ -5,6 +5,7 @@ from __future__ import annotations
 from numbers import Integral
 
 from ..formula import MAX_COLUMN, MAX_ROW, FormulaError, Region, ast, parse
+from ..formula.region import unquoted
 from .program import Program, Unresolved
 
 MOST_SHEETS_NAMED = 12
@@ -24,7 +25,7 @@ def find_region(program: Program, ref: str | Region) -> Region:
     try:
         return _cells(program, ref)
     except AddressError:
-        sheet = program.workbook.sheet(ref) or program.workbook.sheet(_unquoted(ref.strip().removeprefix("=")))
+        sheet = program.workbook.sheet(ref) or program.workbook.sheet(unquoted(ref.strip().removeprefix("=")))
         if sheet is None:
             raise
         return Region.whole(sheet.name)
@@ -40,13 +41,9 @@ def _checked(program: Program, region: Region) -> Region:
     return Region(sheet_named(program, sheet), top, left, bottom, right)
 
 
-def _unquoted(name: str) -> str:
-    return name[1:-1].replace("''", "'") if name.startswith("'") and name.endswith("'") else name
-
-
 def _cells(program: Program, ref: str) -> Region:
     qualifier, _, address = ref.strip().removeprefix("=").rpartition("!")
-    home = sheet_named(program, _unquoted(qualifier)) if qualifier else _only_sheet(program)
+    home = sheet_named(program, unquoted(qualifier)) if qualifier else _only_sheet(program)
     try:
         region = Region.from_a1(home or "", address)
     except ValueError:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from . import ast
 from .errors import ErrorValue, FormulaError
-from .region import MAX_COLUMN, MAX_ROW, column_number
+from .region import MAX_COLUMN, MAX_ROW, column_number, unquoted
 
 Notation = Literal["a1", "r1c1"]
 
@@ -156,7 +156,7 @@ def _operand(kind: str, word: str, qualifier: str | None, origin: Origin) -> tup
         case "name" if prefix is None and word.upper() in ("TRUE", "FALSE"):
             return "LITERAL", ast.Boolean(word.upper() == "TRUE")
         case "name":
-            return "REFERENCE", ast.Name(_unquoted(_bare(word)), prefix)
+            return "REFERENCE", ast.Name(unquoted(_bare(word)), prefix)
     raise ValueError(_UNCLOSED.get(word, f"unexpected {word!r}"))
 
 
@@ -171,13 +171,9 @@ def _bare(word: str) -> str:
     return word[stored.end() :] if stored else word
 
 
-def _unquoted(word: str) -> str:
-    return word[1:-1].replace("''", "'") if word.startswith("'") else word
-
-
 @lru_cache(maxsize=4096)
 def _prefix(qualifier: str) -> ast.Prefix:
-    text = _unquoted(qualifier)
+    text = unquoted(qualifier)
     match = _QUALIFIED.fullmatch(text)
     if match is None or (match[2] is None and ("\\" in text or "/" in text)):
         return ast.Prefix(None, None, text)  # a path with no sheet, before a name in that file

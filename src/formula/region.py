@@ -33,6 +33,11 @@ def quote_sheet(name: str) -> str:
     return name if _BARE_SHEET.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
 
+def unquoted(name: str) -> str:
+    """A sheet's name, or another that a formula may quote, without its quotes."""
+    return name[1:-1].replace("''", "'") if name.startswith("'") and name.endswith("'") else name
+
+
 class Region(NamedTuple):
     """A rectangle on one sheet, counted from 1, inclusive.
 

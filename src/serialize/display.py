@@ -6,7 +6,6 @@ pass for a line or a word of the output's own.
 
 from __future__ import annotations
 
-import datetime
 import math
 import re
 from functools import lru_cache
@@ -15,6 +14,7 @@ from ..domains.type import Type, format_codes, number_type
 from ..formula import Region, Scalar
 from ..formula.region import quote_sheet
 from ..workbook.book import Workbook
+from ..workbook.dates import LEAP_DAY, moment_of
 from ..workbook.sheet import Sheet
 
 UNCALCULATED = "uncalculated"
@@ -29,8 +29,6 @@ _UNSEEN = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028\u2029"  # controls and line breaks
     "\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"  # what hides or reorders text
 )
-_PHANTOM_LEAP_DAY = 60
-"""The serial of 29 February 1900, a day that only spreadsheets have."""
 _LAST_SERIAL = 2_958_465
 _DAY = 86_400
 
@@ -105,11 +103,7 @@ def show_date(serial: float, number_format: str = "yyyy-mm-dd", date1904: bool =
     clock = f"{hours:02}:{seconds // 60 % 60:02}" + (f":{seconds % 60:02}" if seconds % 60 else "")
     if elapsed or (not days and not (has_day and date1904)):
         return clock if seconds or not has_day else "1900-01-00"
-    if days == _PHANTOM_LEAP_DAY and not date1904:
-        day = "1900-02-29"
-    else:
-        epoch = datetime.date(1904, 1, 1) if date1904 else datetime.date(1899, 12, 30 + (days < _PHANTOM_LEAP_DAY))
-        day = (epoch + datetime.timedelta(days)).isoformat()
+    day = "1900-02-29" if days == LEAP_DAY and not date1904 else moment_of(days, date1904).date().isoformat()
     return f"{day}T{clock}" if seconds else day
 
 

@@ -15,6 +15,7 @@ from ..domains import kinds as k
 from ..domains import value as v
 from ..domains.value import Value
 from ..formula import Region
+from ..formula.region import unquoted
 
 _LOOSENED = v.failure(k.WIDENED, "they come from a hidden sheet")
 
@@ -28,12 +29,9 @@ def hidden_sheets(model: Model, reveal: Iterable[str] = ()) -> frozenset[str]:
 def withheld_sheets(model: Model, ref: str | Region) -> frozenset[str]:
     """The hidden sheets, but for one that the reference spells out. A defined name does not ask for its sheet."""
     sheet = model.region(ref).sheet
-    spellings = [ref.sheet] if isinstance(ref, Region) else [ref.rpartition("!")[0], ref]
-    return hidden_sheets(model, [sheet] if _bare(sheet) in map(_bare, spellings) else [])
-
-
-def _bare(name: str) -> str:
-    return name.strip("=' ").replace("''", "'").casefold() or name
+    text = ref.sheet if isinstance(ref, Region) else ref.strip().removeprefix("=")
+    spelled = map(model.workbook.sheet, (text, unquoted(text), unquoted(text.rpartition("!")[0])))
+    return hidden_sheets(model, [sheet] if any(found is model.workbook[sheet] for found in spelled) else [])
 
 
 def asked_region(model: Model, ref: str | Region) -> Region:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, timedelta
 from functools import cached_property, reduce
 from operator import or_
 
@@ -13,6 +12,7 @@ import numpy as np
 from ...domains.type import Type, format_codes
 from ...formula import Region
 from ...formula.index import RegionIndex
+from ...workbook.dates import moment_of
 from ...workbook.sheet import ROW_BITS, UNCALCULATED
 from .cell_types import TYPE_CODES
 from .grid import POSITION
@@ -235,8 +235,7 @@ def _joined(parts: Iterable[str], separator: str) -> str:
 
 def _date(serial: float, number_format: str, date1904: bool) -> str:
     """In ISO order, and no finer than the cell's format shows it."""
-    epoch = datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30 if serial > 60 else 31)
-    moment = epoch + timedelta(seconds=round(serial * 86400))
+    moment = moment_of(serial, date1904)
     codes = format_codes(number_format)
     if "h" in codes or "s" in codes:
         return f"{moment:%Y-%m-%d %H:%M}" if serial >= 1 else f"{moment:%H:%M}"

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from datetime import date
+from datetime import date, datetime, timedelta
 from functools import partial
 
+from ....workbook.dates import epoch
 from ... import interval
 from ... import kinds as k
 from ... import value as v
@@ -29,10 +30,6 @@ _HALF_SECOND = 1e-5  # a time this near to midnight is rounded to the next day
 _WEEK_STARTS = (1, 2, *range(11, 18))
 
 
-def _epoch(date1904: bool) -> int:
-    return (date(1904, 1, 1) if date1904 else date(1899, 12, 30)).toordinal()
-
-
 def _are_dates(*serials: Interval) -> bool:
     return all(inside(serial, 0, LAST_DAY) for serial in serials)
 
@@ -41,7 +38,7 @@ def _calendar(date1904: bool, serial: Interval) -> tuple[date, date]:
     """The first and last day that some valid serial numbers can be."""
     first, last = math.floor(serial.low), min(math.floor(serial.high + _HALF_SECOND), LAST_DAY)
     last += last < FIRST_SURE_DAY
-    return date.fromordinal(first + _epoch(date1904)), date.fromordinal(last + _epoch(date1904))
+    return epoch(date1904) + timedelta(first), epoch(date1904) + timedelta(last)
 
 
 def _start_of(date1904: bool, month: float) -> float:
@@ -49,7 +46,7 @@ def _start_of(date1904: bool, month: float) -> float:
     year, month = divmod(int(month), 12)
     if not 1900 <= year <= 9999:
         return math.copysign(math.inf, year - 1900)
-    return date(year, month + 1, 1).toordinal() - _epoch(date1904)
+    return (datetime(year, month + 1, 1) - epoch(date1904)).days
 
 
 def _serials(low: float, high: float) -> Value | None:
