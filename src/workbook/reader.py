@@ -27,12 +27,6 @@ Progress: TypeAlias = Callable[[float, str], None]
 BATCH_SHEETS = 1000
 """The most sheets that are scanned together. Their index must fit 16 bits."""
 
-SCRATCH_BYTES = 8 << 20
-"""About what the scan of one chunk allocates and frees."""
-
-LARGE_BYTES = 64 << 20
-"""With more XML than this, memory matters more than the milliseconds that `_keep_scratch_memory` saves."""
-
 
 class _Tab(NamedTuple):
     name: str
@@ -113,15 +107,6 @@ def _forget_placeholders(sheets: Sequence[Sheet]) -> None:
             sheet.kinds[cells] = UNCALCULATED
 
 
-def _keep_scratch_memory() -> None:
-    """Spare some thousands of page faults, by asking for a block and dropping it untouched.
-
-    glibc gives freed memory back to the system, only to fault it in again for the next chunk, until it has seen a
-    block of that size freed: see the dynamic threshold in mallopt(3).
-    """
-    np.empty(SCRATCH_BYTES, np.uint8)
-
-
 class _SheetReader:
     def __init__(self, package: Package, values: Values, styles: Styles, progress: Progress | None) -> None:
         self._package, self._values, self._styles, self._progress = package, values, styles, progress
@@ -131,8 +116,6 @@ class _SheetReader:
 
     def read(self, tabs: Sequence[_Tab]) -> tuple[list[Sheet], list[DeclaredTable]]:
         self._bytes_in_all = self._size(tabs)
-        if self._bytes_in_all < LARGE_BYTES:
-            _keep_scratch_memory()
         sheets: list[Sheet] = []
         tables: list[DeclaredTable] = []
         for batch in self._batches(tabs):
