@@ -177,6 +177,12 @@ def test_each_sheet_gives_what_it_would_give_alone():
     assert warnings(model_of(sheets)) == [case[1:] for case in FAULTY.values()]
 
 
+def test_large_numbers_on_one_sheet_hide_no_total_on_the_next():
+    large = TYPED_TOTAL | {"B2": [3e18, 4e18, 9e18]}
+    found = lint(model_of({"Large": large, "S": TYPED_TOTAL}), CONSISTENCY)
+    assert [(one.rule, str(one.region)) for one in found] == [("typed-total", "S!B4")]
+
+
 def test_a_copy_of_a_finding_is_equal_and_lets_go_of_the_workbook():
     model = model_of({"S": FILLED | {"D5": 77}})
     [found], [again] = lint(model, CONSISTENCY), lint(model, CONSISTENCY)

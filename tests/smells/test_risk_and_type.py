@@ -10,6 +10,7 @@ from sheetlattice.smells import Settings, lint
 
 PRICES = {"E1": [["Sku", "Price"], [1, 4.2], [2, 9.1], [3, 1.5]]}
 SHUFFLED = {"E1": [["Sku", "Price"], [3, 4.2], [1, 9.1], [2, 1.5]]}
+TWO_LISTS = {"A1": 2, "E1": [1, 5, 9, 2, 3, 4]}
 EUROS, POUNDS = "[$€-407]0.00", "[$£-809]0.00"
 DAY = datetime.date(2024, 3, 1)
 
@@ -86,6 +87,10 @@ CASES = {
         case(SHUFFLED | {"A1": 2, "B1": "=VLOOKUP(A1,E1:F4,2)"}, "warning unsorted-lookup B1"),
         case(PRICES | {"A1": 2, "B1": "=MATCH(A1,E2:E4,-1)"}, "warning unsorted-lookup B1"),
         case(PRICES | {"A1": 2, "B1": "=VLOOKUP(A1,E1:F4,2)"}),
+        case(TWO_LISTS | {"B1": "=MATCH(A1,E1:E3)", "B2": "=MATCH(A1,E4:E6)"}),
+        case(TWO_LISTS | {"B1": "=MATCH(A1,E1:E3)", "B2": "=MATCH(A1,E3:E4)"}, "warning unsorted-lookup B2"),
+        case({"A1": "b", "D1": [["z", "a", "c", "b"]], "B1": "=MATCH(A1,E1:F1)"}),
+        case({"A1": "b", "D1": [["z", "a", "c", "b"]], "B1": "=MATCH(A1,E1:G1)"}, "warning unsorted-lookup B1"),
         case(SHUFFLED | {"A1": 2, "B1": "=VLOOKUP(A1,E1:F4,2,)", "B2": "=LOOKUP(1E+99,E2:E4)"}),
     ],
     "units": [

@@ -40,7 +40,7 @@ from numpy.typing import NDArray
 from ...domains import kinds as k
 from ...domains.functions import function
 from ...formula import Region, ast
-from ...workbook.sheet import NUMBER, TEXT, UNCALCULATED
+from ...workbook.sheet import NUMBER, TEXT, UNCALCULATED, Selection
 from ..finding import Category
 from ..inventory import part_text, whole
 from ..rule import Rule, Violation
@@ -80,19 +80,18 @@ def _stored_as_text(
     """For all the lookups in one table whose keys are on one sheet."""
     if not (any(map(asking.may_meet, wanted)) or listing.may_meet(table)):
         return
-    listed = listing.sheet.indexes(table)
-    asked = np.bincount(np.concatenate([asking.sheet.indexes(region) for region in wanted])).nonzero()[0]
-    texts, listed_texts = asked[asking.cells[asked]], listed[listing.cells[listed]]
+    listed = listing.sheet.select(table)
+    asked = np.sort(np.concatenate([asking.sheet.indexes(region) for region in wanted]))
+    asked = asked[np.diff(asked, prepend=-1) > 0]
+    texts, listed_texts = asked[asking.cells[asked]], listing.within(table)
     if len(texts):
         spelled = asking.plain[texts]
         missed = np.isin(spelled, _numbers(listing, listed)) & ~np.isin(spelled, listing.plain[listed_texts])
         for cells, holds in asking.places(texts[missed]):
             search = next(search for region, search in wanted.items() if region.overlaps(cells))
             yield _violation(cells, holds, search, table)
-    if len(listed_texts):
-        spelled = listing.plain[listed_texts]
-        missed = np.isin(spelled, _numbers(asking, asked)) & ~np.isin(spelled, _numbers(listing, listed))
-        for cells, holds in listing.places(listed_texts[missed]):
+    if len(listed_texts) and len(met := listed_texts[np.isin(listing.plain[listed_texts], _numbers(asking, asked))]):
+        for cells, holds in listing.places(met[~np.isin(listing.plain[met], _numbers(listing, listed))]):
             region, search = next(iter(wanted.items()))
             yield _violation(cells, holds, search, reduce(Region.hull, wanted, region))
 
@@ -103,7 +102,7 @@ def _violation(cells: Region, holds: str, search: Search, numbers: Region) -> Vi
     return Violation(cells, says, quotes=(numbers,))
 
 
-def _numbers(numerals: Numerals, cells: NDArray[np.intp]) -> NDArray[np.float64]:
+def _numbers(numerals: Numerals, cells: Selection) -> NDArray[np.float64]:
     return numerals.sheet.numbers[cells].compress(numerals.sheet.kinds[cells] == NUMBER)
 
 

@@ -27,17 +27,20 @@ Orders!B2:B3 (Price) needs Prices!A2:A4 in ascending order, but "Bolts" follows 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import pairwise, zip_longest
+from typing import Any
 
 import numpy as np
 
 from ...analysis.program import Block
 from ...analysis.values.reading import as_value
 from ...domains import kinds as k
-from ...formula import Region, Scalar, ast
-from ...workbook.sheet import NUMBER, TEXT
+from ...formula import MAX_COLUMN, MAX_ROW, Region, Scalar, ast
+from ...workbook.book import Workbook
+from ...workbook.sheet import NUMBER, ROW_BITS, TEXT
+from ..evidence.cells import Indices
 from ..evidence.spans import with_nodes
 from ..finding import Category
 from ..inventory import Inventory
@@ -62,7 +65,8 @@ class UnsortedLookup(Rule):
 
 
 def _violations(scope: Scope) -> Iterator[tuple[Block, Violation]]:
-    disorder = cache(partial(_disorder, scope))
+    wrong_pairs = cache(partial(_wrong_pairs, scope.model.workbook))
+    disorder = cache(partial(_disorder, scope, wrong_pairs))
     reported: set[Region] = set()
     for search in scope.shared(searches):
         block, call, keys, order = search.block, search.call, search.keys, search.order
@@ -79,19 +83,31 @@ def _violations(scope: Scope) -> Iterator[tuple[Block, Violation]]:
             yield block, Violation(block.region, says + value_text(pair[0]), fix, quotes=(keys,))
 
 
-def _disorder(scope: Scope, keys: Region, order: int) -> list[tuple[Scalar, Scalar]]:
+def _wrong_pairs(workbook: Workbook, line: Region, order: int) -> list[tuple[Indices, Indices]]:
+    """The neighbouring numbers of a column or row that are out of order, and the texts: first cells, and second."""
+    sheet = workbook[line.sheet]
+    cells = sheet.indexes(line)
+    kinds, saved = sheet.kinds[cells], sheet.numbers[cells]
+    numbers, texts = cells[kinds == NUMBER], cells[(kinds == TEXT) & (saved > 0)]  # the empty text is number 0
+    words = map(sheet.strings.__getitem__, sheet.numbers[texts].astype(np.intp).tolist())
+    wrong_numbers = np.diff(sheet.numbers[numbers]) * order < 0
+    wrong_texts = np.array([_is_after(*pair[::order]) for pair in pairwise(words)], dtype=np.bool_)
+    return [(own[:-1][wrong], own[1:][wrong]) for own, wrong in ((numbers, wrong_numbers), (texts, wrong_texts))]
+
+
+def _disorder(
+    scope: Scope, wrong_pairs: Callable[[Region, int], list[tuple[Indices, Indices]]], keys: Region, order: int
+) -> list[tuple[Scalar, Scalar]]:
     """The first two neighbouring numbers that are out of order, and the first two texts."""
     sheet = scope.model.workbook[keys.sheet]
-    cells = sheet.indexes(keys)
-    kinds, saved = sheet.kinds[cells], sheet.numbers[cells]
-    numbers = saved[kinds == NUMBER]
-    found: list[tuple[Scalar, Scalar]] = [
-        (numbers.item(at), numbers.item(at + 1)) for at in np.flatnonzero(np.diff(numbers) * order < 0)[:1]
-    ]
-    strings = saved[kinds == TEXT].astype(np.intp)
-    texts = filter(None, map(sheet.strings.__getitem__, strings[_has_header(scope, keys) :].tolist()))
-    wrong = next((pair for pair in pairwise(texts) if _is_after(*pair[::order])), None)
-    return [*found, wrong] if wrong else found
+    line = keys._replace(top=1, bottom=MAX_ROW) if keys.width == 1 else keys._replace(left=1, right=MAX_COLUMN)
+    start = sheet.keys.searchsorted(keys.left << ROW_BITS | keys.top + _has_header(scope, keys))
+    found: list[Any] = []
+    for firsts, seconds in wrong_pairs(line, order):
+        at = firsts.searchsorted(start)
+        if at < len(firsts) and sheet.keys[seconds[at]] <= keys.right << ROW_BITS | keys.bottom:
+            found.append((sheet.value(firsts.item(at)), sheet.value(seconds.item(at))))
+    return found
 
 
 def _has_header(scope: Scope, keys: Region) -> bool:
