@@ -55,6 +55,7 @@ _R1C1_COORDINATE = re.compile(r"([RC])(?:\[([-+]?[0-9]+)\]|([0-9]+))?")
 _STORAGE_PREFIX = re.compile(r"(?:_xl(?:fn|ws|pm|op|eta|udf)\.)+(?=[^0-9.?])", re.IGNORECASE)
 _QUALIFIED = re.compile(r"(?:(.*)\[([^\]]*)\])?([^:]*)(?::(.*))?", re.DOTALL)
 _SPECIFIER = re.compile(r"\[((?:'.|[^\[\]'])*)\]", re.DOTALL)
+_ESCAPE = re.compile("'(.)", re.DOTALL)
 _TRIMS = {".:.": "_TRO_ALL", ".:": "_TRO_LEADING", ":.": "_TRO_TRAILING"}
 _PARTS = {part.casefold(): part for part in ast.TABLE_PARTS}
 
@@ -214,7 +215,7 @@ def _structured(word: str, prefix: ast.Prefix | None) -> ast.Structured:
     columns = []
     for item in _SPECIFIER.findall(body) if body.lstrip().startswith("[") else [body] if body else []:
         if not item.startswith("#"):
-            columns.append(re.sub("'(.)", r"\1", item, flags=re.DOTALL))
+            columns.append("".join(_ESCAPE.split(item)))
         elif part := _PARTS.get(item.strip().casefold()):
             parts.append(part)
         else:

@@ -10,6 +10,8 @@ from . import ast
 from .lexer import Notation, is_plain_name
 from .region import MAX_COLUMN, MAX_ROW, column_letters, quote_sheet
 
+_ESCAPED = str.maketrans({special: "'" + special for special in "[]#'@"})
+
 
 def to_a1(node: ast.Node, row: int = 1, column: int = 1) -> str:
     """The formula as it reads in the given cell, with its `=`."""
@@ -27,19 +29,21 @@ def render(node: ast.Node, spell: Callable[[ast.Reference], str], notation: Nota
         case ast.Reference():
             return spell(node)
         case ast.Operation():
-            first, *rest = [render(operand, spell, notation) for operand in node.operands]
-            return first + "".join(map(str.__add__, node.operators, rest))
-        case ast.Call() | ast.Apply():
-            arguments = ",".join([render(argument, spell, notation) for argument in node.arguments])
-            if isinstance(node, ast.Apply):
-                return f"{render(node.function, spell, notation)}({arguments})"
-            return f"{_prefix(node.prefix)}{node.name}({arguments})"
+            text = render(node.operands[0], spell, notation)
+            for place, operator in enumerate(node.operators, 1):
+                text += operator + render(node.operands[place], spell, notation)
+            return text
         case ast.Number():
-            return repr(node.value + 0.0).removesuffix(".0").upper()
+            return _number(node.value)
+        case ast.Call():
+            arguments = ",".join([render(argument, spell, notation) for argument in node.arguments])
+            return f"{_prefix(node.prefix)}{node.name}({arguments})"
+        case ast.Name():
+            return _name(node.name, node.prefix, notation)
+        case ast.Structured():
+            return _structured(node)
         case ast.Text():
             return '"' + node.value.replace('"', '""') + '"'
-        case ast.Name():
-            return _name(node, notation)
         case ast.Group():
             return f"({render(node.inner, spell, notation)})"
         case ast.Unary(operator, operand):
@@ -47,8 +51,9 @@ def render(node: ast.Node, spell: Callable[[ast.Reference], str], notation: Nota
             return text + operator if operator in "%#" else operator + text
         case ast.Boolean() | ast.Error():
             return str(node.value).upper()
-        case ast.Structured():
-            return _structured(node)
+        case ast.Apply():
+            arguments = ",".join([render(argument, spell, notation) for argument in node.arguments])
+            return f"{render(node.function, spell, notation)}({arguments})"
         case ast.Array(rows):
             return "{" + ";".join(",".join(render(item, spell) for item in row) for row in rows) + "}"
         case ast.Missing():
@@ -88,16 +93,22 @@ def _prefix(prefix: ast.Prefix | None) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _name(node: ast.Name, notation: Notation) -> str:
-    if is_plain_name(node.name, notation):
-        return _prefix(node.prefix) + node.name
-    if node.prefix is None:
-        return "_xlpm." + node.name  # a variable such as r, which would otherwise be read as a row
-    return _prefix(node.prefix) + "'" + node.name.replace("'", "''") + "'"
+def _name(name: str, prefix: ast.Prefix | None, notation: Notation) -> str:
+    if is_plain_name(name, notation):
+        return _prefix(prefix) + name
+    if prefix is None:
+        return "_xlpm." + name  # a variable such as r, which would otherwise be read as a row
+    return _prefix(prefix) + "'" + name.replace("'", "''") + "'"
 
 
+@lru_cache(maxsize=1024)
+def _number(number: float) -> str:
+    return repr(number + 0.0).removesuffix(".0").upper()
+
+
+@lru_cache(maxsize=1024)
 def _structured(node: ast.Structured) -> str:
-    columns = [re.sub(r"[\[\]#'@]", r"'\g<0>", column) for column in node.columns]
+    columns = [column.translate(_ESCAPED) for column in node.columns]
     span = ":".join(f"[{column}]" for column in columns)
     if node.parts == ("#This Row",):
         body = "@" + (columns[0] if len(columns) == 1 and columns[0].isalnum() else span)

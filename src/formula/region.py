@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 MAX_ROW = 1_048_576
@@ -52,7 +52,7 @@ class Region(NamedTuple):
 
     @classmethod
     def cell(cls, sheet: str, row: int, column: int) -> Region:
-        return cls(sheet, row, column, row, column)
+        return as_region((sheet, row, column, row, column))
 
     @classmethod
     def whole(cls, sheet: str) -> Region:
@@ -65,11 +65,15 @@ class Region(NamedTuple):
             left, top, right, bottom = match.groups()
             if right is bottom is None and left and top:
                 right, bottom = left, top
-            if (left or top) and bool(left) == bool(right) and bool(top) == bool(bottom):
-                top, bottom = sorted((int(top), int(bottom))) if top else (1, MAX_ROW)
-                left, right = sorted((column_number(left), column_number(right))) if left else (1, MAX_COLUMN)
+            if (left or top) and (left is None) is (right is None) and (top is None) is (bottom is None):
+                top, bottom = (int(top), int(bottom)) if top else (1, MAX_ROW)
+                left, right = (column_number(left), column_number(right)) if left else (1, MAX_COLUMN)
+                if top > bottom:
+                    top, bottom = bottom, top
+                if left > right:
+                    left, right = right, left
                 if top >= 1 and bottom <= MAX_ROW and right <= MAX_COLUMN:
-                    return cls(sheet, top, left, bottom, right)
+                    return as_region((sheet, top, left, bottom, right))
         raise ValueError(f"{text!r} is not an A1 range")
 
     @property
@@ -82,12 +86,14 @@ class Region(NamedTuple):
 
     @property
     def size(self) -> int:
-        return (self.bottom - self.top + 1) * (self.right - self.left + 1)
+        _, top, left, bottom, right = self
+        return (bottom - top + 1) * (right - left + 1)
 
     @property
     def first(self) -> Region:
         """The top-left cell."""
-        return Region(self.sheet, self.top, self.left, self.top, self.left)
+        sheet, top, left, _, _ = self
+        return as_region((sheet, top, left, top, left))
 
     @property
     def a1(self) -> str:
@@ -159,3 +165,7 @@ class Region(NamedTuple):
         for row in range(self.top, self.bottom + 1):
             for column in range(self.left, self.right + 1):
                 yield Region(self.sheet, row, column, row, column)
+
+
+as_region: Callable[[tuple[str, int, int, int, int]], Region] = partial(tuple.__new__, Region)
+"""For inner loops: it runs no Python, where calling the class does."""

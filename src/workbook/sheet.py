@@ -44,6 +44,8 @@ class Entry(Enum):
     DYNAMIC = "dynamic"
     DATA_TABLE = "data table"
 
+    __hash__ = object.__hash__  # an Enum's own is written in Python
+
 
 class Source(NamedTuple):
     """Formula text as stored, without `=`, and the cell it was written for.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -35,6 +36,21 @@ class BlockIndex(dict[Region, list[Block]]):
         return found
 
 
+class _Precedents(dict[Block, Precedents]):
+    """Found when first asked for, and where they allow it once for all the blocks of a pattern on a sheet."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._usual: dict[tuple[Pattern | None, str], Precedents] = {}
+
+    def __missing__(self, block: Block) -> Precedents:
+        key = block.pattern, block.region.sheet
+        found = self[block] = self._usual.get(key) or find_precedents(block, self._resolver)
+        if not found.placed:
+            self._usual[key] = found
+        return found
+
+
 class Program:
     def __init__(self, workbook: Workbook) -> None:
         self.workbook = workbook
@@ -48,8 +64,8 @@ class Program:
             blocks, self.pattern_numbers[sheet.name] = find_blocks(sheet, self.patterns)
             self.blocks += blocks
             limits.check_blocks(len(self.blocks))
-        self._precedents: dict[Block, Precedents] = {}
-        self._usual: dict[tuple[Pattern | None, str], Precedents] = {}
+        self._precedents = _Precedents(self.resolver)
+        self.precedents: Callable[[Block], Precedents] = self._precedents.__getitem__
         self._images: dict[Block, list[tuple[Read, Region]]] = {}
 
     def rewritten(
@@ -59,7 +75,9 @@ class Program:
         other = Program(replace(workbook, sheets=()))
         other.workbook, other.resolver, other.patterns, other.blocks = workbook, Resolver(workbook), patterns, blocks
         other.pattern_numbers = self.pattern_numbers | numbers
-        other._precedents = self._precedents.copy()
+        other._precedents = _Precedents(other.resolver)
+        other._precedents.update(self._precedents)
+        other.precedents = other._precedents.__getitem__
         return other
 
     @cached_property
@@ -69,15 +87,6 @@ class Program:
     def blocks_in(self, region: Region) -> list[Block]:
         """The formula blocks that meet a region, in reading order."""
         return self.index[region]
-
-    def precedents(self, block: Block) -> Precedents:
-        found = self._precedents.get(block)
-        if found is None:
-            found = self._usual.get((block.pattern, block.region.sheet)) or find_precedents(block, self.resolver)
-            self._precedents[block] = found
-            if not found.placed:
-                self._usual[block.pattern, block.region.sheet] = found
-        return found
 
     def images(self, block: Block, part: Region | None = None) -> list[tuple[Read, Region]]:
         """Each read that the formula spells out, with all that it covers from the block or from a part of it."""

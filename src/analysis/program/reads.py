@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...formula import MAX_COLUMN, MAX_ROW, Region
 from ...formula.ast import Coordinate
+from ...formula.region import as_region
 
 Ends = tuple[Coordinate, Coordinate]
 
@@ -47,10 +48,9 @@ class Read(NamedTuple):
     def over(self, cells: Region) -> Region:
         """Everything that these formula cells read."""
         sheet, rows, columns, _ = self
-        _, top, left, bottom, right = cells
-        top, bottom = sweep(rows, top, bottom, MAX_ROW)
-        left, right = sweep(columns, left, right, MAX_COLUMN)
-        return Region(sheet, top, left, bottom, right)
+        if rows[0] is rows[1] and columns[0] is columns[1]:
+            return cell_image(sheet, rows[0], columns[0], cells)
+        return _image(sheet, rows, columns, cells)
 
     def readers(self, cells: Region, target: Region) -> Region | None:
         """Which of these formula cells read some of the target."""
@@ -76,15 +76,33 @@ def anchoring(ends: Ends) -> Anchoring:
     return Anchoring.GROWING if first.fixed else Anchoring.SHRINKING
 
 
+def cell_image(sheet: str, row: Coordinate, column: Coordinate, cells: Region) -> Region:
+    """What some formula cells read through a reference to one cell, as most references are."""
+    _, top, left, bottom, right = cells
+    (down, row_fixed), (across, column_fixed) = row, column
+    top, bottom = (down, down) if row_fixed else (top + down, bottom + down)
+    left, right = (across, across) if column_fixed else (left + across, right + across)
+    if top > 0 and left > 0 and bottom <= MAX_ROW and right <= MAX_COLUMN:
+        return as_region((sheet, top, left, bottom, right))
+    return _image(sheet, (row, row), (column, column), cells)
+
+
+def _image(sheet: str, rows: Ends, columns: Ends, cells: Region) -> Region:
+    _, top, left, bottom, right = cells
+    top, bottom = sweep(rows, top, bottom, MAX_ROW)
+    left, right = sweep(columns, left, right, MAX_COLUMN)
+    return as_region((sheet, top, left, bottom, right))
+
+
 def sweep(ends: Ends, first: int, last: int, size: int) -> tuple[int, int]:
     """The lines that formulas on lines `first` to `last` read. Past the sheet's edge a reference wraps round."""
-    one, other = ends
-    low, fixed = one
-    low, high = (low, low) if fixed else (low + first, low + last)
-    if other is not one:
-        number, fixed = other
-        start, end = (number, number) if fixed else (number + first, number + last)
-        low, high = low if low < start else start, high if high > end else end
+    (a, a_fixed), (b, b_fixed) = ends
+    low, high = (a, a) if a_fixed else (a + first, a + last)
+    other_low, other_high = (b, b) if b_fixed else (b + first, b + last)
+    if other_low < low:
+        low = other_low
+    if other_high > high:
+        high = other_high
     if low >= 1 and high <= size:
         return low, high
     if (low - 1) // size == (high - 1) // size:

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from ...domains.type import NUMERIC, TYPES
 from ...formula import Region
 from ...formula.index import RegionIndex
+from ...formula.region import as_region
 from ...workbook.sheet import ROW_BITS
 from ..program.blocks import runs
 from .atlas import Atlas, Flags, Trait
@@ -165,9 +166,9 @@ def _bundles(lines: Iterable[Line], uniform: Sequence[bool]) -> list[list[Any]]:
 def _range(sheet: str, axis: Axis, stretch: Stretch, first: int, last: int) -> Range:
     start, end, trait, misfits = stretch
     down = axis is DOWN
-    region = Region(sheet, start, first, end, last) if down else Region(sheet, first, start, last, end)
+    region = as_region((sheet, start, first, end, last) if down else (sheet, first, start, last, end))
     strays = []
     for start, end, odd in misfits:
-        place = Region(sheet, start, first, end, last) if down else Region(sheet, first, start, last, end)
+        place = as_region((sheet, start, first, end, last) if down else (sheet, first, start, last, end))
         strays.append(Stray(place, odd.type, odd.pattern, odd.array, odd.placeholder) if odd else Stray(place, None))
     return Range(region, trait.type, trait.pattern, tuple(strays), trait.array)

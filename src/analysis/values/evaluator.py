@@ -17,10 +17,11 @@ from ...domains.cells import SINGLE, Cells, Part, Shape
 from ...domains.coercion import stored
 from ...domains.operators import BINARY, UNARY
 from ...domains.value import Value
-from ...formula import MAX_COLUMN, MAX_ROW, Region, ast
+from ...formula import Region, ast
 from ...workbook.sheet import Entry
 from ..program import Block, Read, Unresolved
 from ..program.precedents import Precedents
+from ..program.reads import cell_image
 from .operands import Areas, Evaluated, Operand, Span, fixed_span, one_of, options
 from .reading import COLUMNS, INTERSECTING, MAPPING, PADDING, ROWS, UNSURE, Context, Reading, anything, as_value
 from .sharing import SharedCalls
@@ -201,14 +202,10 @@ class Evaluator(Reading):
         return Cells(parts, Shape.exactly(len(node.rows), len(node.rows[0])))
 
     def _reference(self, node: ast.Reference) -> Operand:
-        if node.prefix is None and len(node.rows) == 1 == len(node.columns):  # one cell of this sheet, as most are
-            sheet, top, left, bottom, right = self.place
-            (row, row_fixed), (column, column_fixed) = node.rows[0], node.columns[0]
-            top, bottom = (row, row) if row_fixed else (top + row, bottom + row)
-            left, right = (column, column) if column_fixed else (left + column, right + column)
-            if top > 0 and left > 0 and bottom <= MAX_ROW and right <= MAX_COLUMN:
-                self.looked_at |= (0 if row_fixed else ROWS) | (0 if column_fixed else COLUMNS)
-                return Span(Region(sheet, top, left, bottom, right), SINGLE)
+        if node.prefix is None and len(node.rows) == 1 == len(node.columns):  # which needs no resolving
+            (row,), (column,) = node.rows, node.columns
+            self.looked_at |= (0 if row.fixed else ROWS) | (0 if column.fixed else COLUMNS)
+            return Span(cell_image(self.sheet, row, column, self.place), SINGLE)
         return self.located(self.resolver.reference(node, self.sheet))
 
     def _structured(self, node: ast.Structured) -> Operand:
