@@ -29,8 +29,9 @@ def hidden_sheets(model: Model, reveal: Iterable[str] = ()) -> frozenset[str]:
 def withheld_sheets(model: Model, ref: str | Region) -> frozenset[str]:
     """The hidden sheets, but for one that the reference spells out. A defined name does not ask for its sheet."""
     sheet = model.region(ref).sheet
-    text = ref.sheet if isinstance(ref, Region) else ref.strip().removeprefix("=")
-    spelled = map(model.workbook.sheet, (text, unquoted(text), unquoted(text.rpartition("!")[0])))
+    given = ref.sheet if isinstance(ref, Region) else ref
+    text = given.strip().removeprefix("=")
+    spelled = map(model.workbook.sheet, (given, unquoted(text), unquoted(text.rpartition("!")[0])))
     return hidden_sheets(model, [sheet] if any(found is model.workbook[sheet] for found in spelled) else [])
 
 
