@@ -64,7 +64,7 @@ _PARTS = {part.casefold(): part for part in ast.TABLE_PARTS}
 def _scanner(notation: Notation) -> re.Pattern[str]:
     errors = "|".join(re.escape(error.value) for error in ErrorValue if error is not ErrorValue.REF)
     area = rf"(?:{_AREAS[notation]})(?!{_LETTER}|[(\[!])"
-    sheets = rf"(?:(?!{area}){_LETTER}++:)?{_LETTER}++"
+    sheets = rf"(?:(?={_LETTER}++:)(?!{area}){_LETTER}++:)?{_LETTER}++"
     return re.compile(
         rf"""
           (?P<punctuation> <> | <= | >= | [-+*/^&%=<>,;:(){{}}@] )
@@ -73,7 +73,7 @@ def _scanner(notation: Notation) -> re.Pattern[str]:
         | "(?P<text> (?:[^"]|"")*+ )"
         | (?P<error> {errors} )
         | (?: (?P<prefix> {_QUOTED} | (?:\[[^\[\]]+\])?(?:{sheets})? | \#REF ) ! )?
-          (?: (?P<area> {area} )
+          (?: (?P<area> (?<=!) {area} )
             | (?P<broken> \#REF! (?:{area})? )
             | (?P<function> {_WORD} ) \(
             | (?P<table> (?:{_WORD})? {_BRACKETS} )

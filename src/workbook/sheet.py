@@ -36,6 +36,10 @@ def as_indexes(cells: Selection) -> NDArray[np.intp]:
     return np.arange(cells.start, cells.stop) if isinstance(cells, slice) else cells
 
 
+_SIFTED = 16_000
+"""So many cells are sifted by row sooner than each of their columns is searched."""
+
+
 class Entry(Enum):
     """How a formula was entered, which decides how it treats ranges."""
 
@@ -131,6 +135,9 @@ class Sheet:
         start, stop = bisect_left(keys, left << ROW_BITS | top), bisect_left(keys, right << ROW_BITS | bottom + 1)
         if left == right or start == stop:
             return slice(start, stop)
+        if stop - start <= _SIFTED:
+            rows = self.rows[start:stop]
+            return ((rows == top) if top == bottom else (rows >= top) & (rows <= bottom)).nonzero()[0] + start
         lines = np.arange(keys[start] >> ROW_BITS, (keys[stop - 1] >> ROW_BITS) + 1, dtype=np.int64) << ROW_BITS
         starts = self.keys.searchsorted(lines + top)
         counts = self.keys.searchsorted(lines + (bottom + 1)) - starts

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ...domains.pattern import Pattern
 from ...formula import FormulaError, Region, ast, parse
+from ...formula.region import as_region
 from ...workbook.sheet import CONSTANT, Entry, Sheet, Source
 
 
@@ -90,10 +91,12 @@ def rectangles(
     column, top, bottom, label = strips = strips[:, np.lexsort(strips[:2])]
     starts, ends = runs((column[1:] - column[:-1] != 1) | (strips[1:, 1:] != strips[1:, :-1]).any(axis=0))
     boxes = np.array([top[starts], column[starts], bottom[starts], column[ends], label[starts]]).T.tolist()
-    return [(Region(sheet.name, top, left, bottom, right), label) for top, left, bottom, right, label in boxes]
+    return [(as_region((sheet.name, top, left, bottom, right)), label) for top, left, bottom, right, label in boxes]
 
 
 def runs(breaks: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The first and last index of each run, given whether each item and the next are in different runs."""
-    ends = breaks.nonzero()[0]
-    return np.concatenate(([0], ends + 1)), np.concatenate((ends, [len(breaks)]))
+    (found,) = breaks.nonzero()
+    ends = np.empty(len(found) + 2, np.intp)
+    ends[0], ends[1:-1], ends[-1] = -1, found, len(breaks)
+    return ends[:-1] + 1, ends[1:]

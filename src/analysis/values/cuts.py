@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from ...domains.pattern import Pattern
 from ...formula import Region, ast
+from ...formula.region import as_region
 from ..program import Block
 from .store import Store
 
@@ -71,7 +72,7 @@ def grid(region: Region, rows: Iterable[int], columns: Iterable[int]) -> list[Re
     sheet, top, left, bottom, right = region
     across = list(pairwise(sorted({left, *columns, right + 1})))
     down = pairwise(sorted({top, *rows, bottom + 1}))
-    return [Region(sheet, row, column, below - 1, after - 1) for row, below in down for column, after in across]
+    return [as_region((sheet, row, column, below - 1, after - 1)) for row, below in down for column, after in across]
 
 
 @lru_cache(maxsize=1024)

@@ -120,8 +120,12 @@ def split(blocks: Sequence[Block], reads: Reads) -> list[Piece]:
     return [
         Piece(block, region)
         for block, cuts in edges.items()
-        for region in grid(block.region, *(lines if len(lines) < MOST_SEGMENTS else () for lines in cuts))
+        for region in (grid(block.region, *map(_if_few, cuts)) if any(cuts) else (block.region,))
     ]
+
+
+def _if_few(lines: set[int]) -> Iterable[int]:
+    return lines if len(lines) < MOST_SEGMENTS else ()
 
 
 def knots(pieces: Sequence[Piece], reads: Reads) -> Iterator[Knot]:
