@@ -4,7 +4,8 @@ A cycle of blocks is no cycle of cells if the cells can be given times such that
 We try times of the form `line + a constant for each piece`. Finding the constants is a system of difference
 constraints, which Bellman-Ford solves, or shows to have no solution.
 
-networkx is imported where it is used: that takes as long as linting a small workbook, which seldom has a cycle.
+These graphs are numbered and thrown away, so they are rustworkx's: networkx takes as long to import as a small
+workbook takes to lint.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import rustworkx as rx
 from msgspec import Struct
 
 from ...formula import Region
@@ -60,15 +62,13 @@ class Knot(NamedTuple):
                 return None
         if not weights:
             return [0]
-        import networkx as nx
-
-        graph: nx.DiGraph[int] = nx.DiGraph()
-        graph.add_weighted_edges_from((*pair, weight) for pair, weight in weights.items())
+        graph: rx.PyDiGraph[None, int] = rx.PyDiGraph()
+        graph.extend_from_weighted_edge_list([(reader, target, weight) for (reader, target), weight in weights.items()])
         try:
-            distances = nx.single_source_bellman_ford_path_length(graph, 0)
-        except nx.NetworkXUnbounded:
+            distances = rx.digraph_bellman_ford_shortest_path_lengths(graph, 0, float)
+        except rx.NegativeCycle:
             return None
-        return [int(distances[place]) for place in range(len(self.pieces))]
+        return [0, *(int(distances[place]) for place in range(1, len(self.pieces)))]
 
     def lead(self, link: Link, direction: Direction) -> int:
         """How far ahead of itself, at most, a cell reads."""
@@ -86,16 +86,13 @@ class Knot(NamedTuple):
 
     def certainly_circular(self) -> list[int]:
         """The pieces on a cycle in which every cell of each surely reads some cell of the next."""
-        import networkx as nx
-
-        graph: nx.DiGraph[int] = nx.DiGraph()
+        sure: list[list[int]] = [[] for _ in self.pieces]
         for link in [link for link in self.links if link.read.certain]:
             block, part = self.pieces[link.reader]
             origin = block.origin(part)
             if link.read.readers(origin, self.pieces[link.target].region) == origin:
-                graph.add_edge(link.reader, link.target)
-        groups = nx.strongly_connected_components(graph)
-        return sorted(place for group in groups for place in group if len(group) > 1 or graph.has_edge(place, place))
+                sure[link.reader].append(link.target)
+        return sorted(place for group in components(sure) for place in group if len(group) > 1 or place in sure[place])
 
 
 Reads = Callable[[Piece], Iterable[Read]]
@@ -151,36 +148,9 @@ def knots(pieces: Sequence[Piece], reads: Reads) -> Iterator[Knot]:
 def components(precedents: Sequence[Sequence[int]]) -> list[list[int]]:
     """The strongly connected components of a graph on the first integers, each after its precedents.
 
-    Most nodes are neither on a cycle nor between two, and peel off one end or the other. networkx gets the rest, and
-    gives them in the order in which Tarjan's algorithm finishes them. The solver checks that order as it reads.
+    That order is the one in which Kosaraju's algorithm finds them. The solver checks it as it reads.
     """
-    dependents: list[list[int]] = [[] for _ in precedents]
-    for node, others in enumerate(precedents):
-        for other in others:
-            dependents[other].append(node)
-    first = _peeled(precedents, dependents, range(len(precedents)))
-    left = set(range(len(precedents))).difference(first)
-    if not left:
-        return [[node] for node in first]
-    last = _peeled(dependents, precedents, sorted(left))
-    left.difference_update(last)
-
-    import networkx as nx
-
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_edges_from([(a, b) for a in sorted(left) for b in dict.fromkeys(precedents[a]) if b in left])
-    tangled = map(sorted, nx.strongly_connected_components(graph))
-    return [*([node] for node in first), *tangled, *([node] for node in reversed(last))]
-
-
-def _peeled(before: Sequence[Sequence[int]], after: Sequence[Sequence[int]], nodes: Iterable[int]) -> list[int]:
-    """Kahn's algorithm, for as far as it gets. A node does not wait for itself."""
-    waiting = {node: len(before[node]) - before[node].count(node) for node in nodes}
-    peeled = [node for node, count in waiting.items() if not count]
-    for node in peeled:  # which grows as it is walked
-        for other in after[node]:
-            if other != node and other in waiting:
-                waiting[other] -= 1
-                if not waiting[other]:
-                    peeled.append(other)
-    return peeled
+    graph: rx.PyDiGraph[int | None, None] = rx.PyDiGraph()
+    graph.add_nodes_from(range(len(precedents)))
+    graph.extend_from_edge_list([(node, other) for node, others in enumerate(precedents) for other in others])
+    return list(map(sorted, rx.strongly_connected_components(graph)))
