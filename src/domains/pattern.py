@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from ..formula import FormulaError, ast, to_a1, to_r1c1
 from ..lattice import Flat
 from ..workbook.sheet import Entry, Source
 
 
-@dataclass(frozen=True, eq=False)
-class Pattern:
+class Pattern(Struct, frozen=True, eq=False, dict=True):
     """A formula apart from its place. A workbook has one object for each, so patterns compare by identity."""
 
     number: int

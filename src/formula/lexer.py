@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from . import ast
 from .errors import ErrorValue, FormulaError
@@ -18,13 +18,8 @@ Origin = tuple[int, int] | None
 """The row and column from which A1 references count. R1C1 has none."""
 
 
-class Tokens(NamedTuple):
-    """Parallel lists. A leaf is a node for an operand or a function's name, and the text of any other token."""
-
-    terminals: list[str]
-    leaves: list[ast.Node | str]
-    positions: list[int]
-
+Tokens = tuple[list[str], list[ast.Node | str], list[int]]
+"""Terminals, leaves and positions. A leaf is a node for an operand or a function's name, and else the token's text."""
 
 _PUNCTUATION = {
     **dict.fromkeys(("=", "<>", "<", ">", "<=", ">="), "COMPARE"),
@@ -87,7 +82,8 @@ def _scanner(notation: Notation) -> re.Pattern[str]:
 
 def tokenize(text: str, start: int, row: int, column: int, notation: Notation) -> Tokens:
     """The tokens of `text[start:]`, as written in the given cell."""
-    tokens = terminals, leaves, positions = Tokens([], [], [])
+    tokens: Tokens = ([], [], [])
+    terminals, leaves, positions = tokens
     origin = (row, column) if notation == "a1" else None
     spaced = False
     leaf: ast.Node | str
@@ -191,10 +187,7 @@ def _area(word: str, notation: Notation) -> tuple[tuple[ast.Coordinate, ...], tu
     word = word.upper()
     if notation == "a1":
         for dollar, part in _COORDINATE.findall(word):
-            if part.isdigit():
-                rows.append(ast.Coordinate(int(part), bool(dollar)))
-            else:
-                columns.append(ast.Coordinate(column_number(part), bool(dollar)))
+            (rows if part.isdigit() else columns).append(_coordinate(dollar, part))
     else:
         for axis, offset, number in _R1C1_COORDINATE.findall(word):
             coordinate = ast.Coordinate(int(number or offset or 0), bool(number))
@@ -205,6 +198,11 @@ def _area(word: str, notation: Notation) -> tuple[tuple[ast.Coordinate, ...], tu
             rows, columns = rows * 2, columns * 2
     trim = next((name for operator, name in _TRIMS.items() if operator in word), None) if "." in word else None
     return tuple(rows), tuple(columns), trim
+
+
+@lru_cache(maxsize=1 << 14)
+def _coordinate(dollar: str, part: str) -> ast.Coordinate:
+    return ast.Coordinate(int(part) if part.isdigit() else column_number(part), bool(dollar))
 
 
 def _structured(word: str, prefix: ast.Prefix | None) -> ast.Structured:

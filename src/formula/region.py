@@ -98,12 +98,12 @@ class Region(NamedTuple):
     @property
     def a1(self) -> str:
         """The address without its sheet."""
-        if self.height == MAX_ROW and self.width < MAX_COLUMN:
-            return f"{column_letters(self.left)}:{column_letters(self.right)}"
-        if self.width == MAX_COLUMN and self.height < MAX_ROW:
-            return f"{self.top}:{self.bottom}"
-        first = f"{column_letters(self.left)}{self.top}"
-        return first if self.size == 1 else f"{first}:{column_letters(self.right)}{self.bottom}"
+        _, top, left, bottom, right = self
+        all_rows, all_columns = bottom - top + 1 == MAX_ROW, right - left + 1 == MAX_COLUMN
+        if all_rows != all_columns:
+            return f"{column_letters(left)}:{column_letters(right)}" if all_rows else f"{top}:{bottom}"
+        first = f"{column_letters(left)}{top}"
+        return first if top == bottom and left == right else f"{first}:{column_letters(right)}{bottom}"
 
     def __str__(self) -> str:
         return f"{quote_sheet(self.sheet)}!{self.a1}"
@@ -131,13 +131,13 @@ class Region(NamedTuple):
             return None
         sheet, top, left, bottom, right = self
         _, top2, left2, bottom2, right2 = other
-        return Region(sheet, max(top, top2), max(left, left2), min(bottom, bottom2), min(right, right2))
+        return as_region((sheet, max(top, top2), max(left, left2), min(bottom, bottom2), min(right, right2)))
 
     def hull(self, other: Region) -> Region:
         """The smallest region that holds both, on this one's sheet."""
         sheet, top, left, bottom, right = self
         _, top2, left2, bottom2, right2 = other
-        return Region(sheet, min(top, top2), min(left, left2), max(bottom, bottom2), max(right, right2))
+        return as_region((sheet, min(top, top2), min(left, left2), max(bottom, bottom2), max(right, right2)))
 
     def without(self, other: Region) -> list[Region]:
         """What is left once `other` is cut out, as at most four disjoint regions."""
@@ -158,13 +158,14 @@ class Region(NamedTuple):
 
     def transposed(self) -> Region:
         """Rows for columns, so that code written for one axis serves the other."""
-        return Region(self.sheet, self.left, self.top, self.right, self.bottom)
+        sheet, top, left, bottom, right = self
+        return as_region((sheet, left, top, right, bottom))
 
     def cells(self) -> Iterator[Region]:
         """Every cell, in reading order."""
         for row in range(self.top, self.bottom + 1):
             for column in range(self.left, self.right + 1):
-                yield Region(self.sheet, row, column, row, column)
+                yield as_region((self.sheet, row, column, row, column))
 
 
 as_region: Callable[[tuple[str, int, int, int, int]], Region] = partial(tuple.__new__, Region)

@@ -7,12 +7,12 @@ A line is a column or row with the number of its sheet above it, and a key is a 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import Any, Final, NamedTuple, TypeVar
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from ...domains.kit import StructureDomain, StyledCell
@@ -39,8 +39,7 @@ Element = tuple[Any, ...]
 """Type, pattern, and an element of each added domain."""
 
 
-@dataclass(slots=True)
-class Trait:
+class Trait(Struct):
     """All that the domains see of a cell."""
 
     type: Type

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ class SheetStructure:
     @cached_property
     def ranges(self) -> list[Range]:
         """Disjoint. Each non-empty cell is in exactly one."""
-        return [*(found for table in self.tables for found in table.ranges), *self.loose]
+        return [*chain.from_iterable(table.ranges for table in self.tables), *self.loose]
 
     def table_at(self, region: Region) -> Table | None:
         """The table that holds the region's first cell."""

@@ -44,7 +44,7 @@ class Tangle:
     """Whether every recurrence is followed step by step."""
 
     def solve(self, blocks: Sequence[Block]) -> None:
-        self._untie(split(blocks, self.reads))
+        self._untie(split(blocks, self.reads) if len(blocks) > 1 else [Piece(blocks[0], blocks[0].region)])
 
     def _untie(self, pieces: Sequence[Piece]) -> None:
         for knot in knots(pieces, self.reads):

@@ -15,6 +15,8 @@ from ..program import Block, Program
 from .inputs import InputCells, Share, Stretch
 from .operands import Operand
 
+_DYNAMIC = Entry.DYNAMIC
+
 _SCANNED = 24  # more segments than this are worth an index
 
 MOST_SHARES = 12
@@ -93,8 +95,8 @@ class Store:
         self.largest: dict[Block, Region] = {}
         """For dynamic arrays of unknown extent, all that they were found able to cover."""
         self._dynamic: dict[str, list[Block]] = {}
-        for block in program.blocks:
-            if self.resizes(block):
+        if any(pattern.source.entry is _DYNAMIC for pattern in program.patterns.all):
+            for block in filter(self.resizes, program.blocks):
                 self._dynamic.setdefault(block.region.sheet, []).append(block)
         self._shares: dict[Region, list[Share]] = {}
         self._values: dict[Region, Value] = {}
@@ -106,7 +108,7 @@ class Store:
 
         Other inputs can change that. And a script that writes one into a single cell leaves the spilling to Excel.
         """
-        if block.pattern is None or block.pattern.entry is not Entry.DYNAMIC:
+        if block.pattern is None or block.pattern.entry is not _DYNAMIC:
             return False
         if not self.as_saved:
             return True
@@ -135,7 +137,8 @@ class Store:
         if shares:
             return shares
         _, top, left, bottom, right = region
-        shares, settled, rest = [], True, (bottom - top + 1) * (right - left + 1)
+        shares, settled = [], True
+        size = rest = (bottom - top + 1) * (right - left + 1)
         for block in self.program.index[region]:
             segments = self.solved.get(block)
             if segments is None and block not in self.draft.segments:
@@ -147,7 +150,7 @@ class Store:
                 rest -= count
                 continue
             for part, value in segments if len(segments) <= _SCANNED else self.segments(block, region):
-                if count := _overlap(part, region):
+                if count := size if part == region else _overlap(part, region):
                     shares.append((value, count))
                     rest -= count
         if rest:

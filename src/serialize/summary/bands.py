@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from itertools import groupby
 from operator import itemgetter
+
+from msgspec import Struct
 
 from ...analysis.structure import Axis, Range, Stray
 from ...domains.pattern import Pattern
@@ -25,8 +26,7 @@ TEXTS_APART = 8
 """More lines of text side by side than this are a matrix, not the fields of a record."""
 
 
-@dataclass(slots=True)
-class _Fill:
+class _Fill(Struct):
     """What one formula fills of a band."""
 
     spans: list[tuple[int, int]]

@@ -12,9 +12,10 @@ import heapq
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..display import CUT
 from ..tokens import TokenCounter
@@ -38,15 +39,13 @@ class Detail(IntEnum):
         return {"RANGES": "ranges and formulas", "FLOW": "inputs and outputs"}.get(self.name, self.name.lower())
 
 
-@dataclass(slots=True)
-class Piece:
+class Piece(Struct):
     detail: Detail
     write: Callable[[], str]
     """Gives text that starts with a newline where it starts a line, or nothing."""
 
 
-@dataclass(slots=True)
-class Section:
+class Section(Struct):
     """Parts that are not even planned until detail as fine as this is wanted. None of them may be better."""
 
     detail: Detail

@@ -15,6 +15,7 @@ from ...analysis.structure.shapes import DOWN
 from ...domains.pattern import Pattern
 from ...domains.type import Type, number_type
 from ...formula import Region
+from ...formula.region import as_region
 from ...workbook.sheet import TEXT, Entry, Sheet
 from ..display import quoted, show_cell, show_formula
 
@@ -66,7 +67,7 @@ class Page:
         row, column = sheet.rows.item(index), sheet.columns.item(index)
         merge = merged and self._merges.get((row, column))
         if not merge:
-            return Region(sheet.name, row, column, row, column)
+            return as_region((sheet.name, row, column, row, column))
         bottom, right = (merge.bottom, column) if merged is DOWN else (row, merge.right)
         return Region(sheet.name, row, column, bottom, right)
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from ...analysis.structure import Axis
 from ...formula import Region
@@ -39,8 +40,7 @@ _NUMBERED = re.compile(r'("\D{0,12})(\d{1,3})(\D?")')
 """A quoted text with a counter in it, such as "(7)" or "Week 7"."""
 
 
-@dataclass(slots=True)
-class _Item:
+class _Item(Struct):
     region: Region
     text: str
     cells: int

@@ -16,6 +16,7 @@ from ...analysis.structure import Axis
 from ...analysis.structure.shapes import DOWN
 from ...domains.pattern import Pattern
 from ...formula import MAX_COLUMN, MAX_ROW, Region
+from ...formula.region import as_region
 from ...workbook.sheet import NUMBER, ROW_BITS, UNCALCULATED
 from ..scope import Scope
 from ..wording import formula_text
@@ -74,7 +75,7 @@ class Break(Struct, frozen=True):
 
     def _cell(self, place: int) -> Region:
         row, column = (place, self.first_line) if self.axis is DOWN else (self.first_line, place)
-        return Region(self.sheet, row, column, row, column)
+        return as_region((self.sheet, row, column, row, column))
 
     @property
     def enclosed(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from ..shapes import Axis
 from ..tables.bands import leftmost, rightmost
@@ -33,8 +33,7 @@ class Side:
         self.tops.update([band.top for band in patch.bands])
 
 
-@dataclass(slots=True)
-class Gutter:
+class Gutter(Struct):
     page: Page
     left: Side
     right: Patch

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice, pairwise
+
+from msgspec import Struct
 
 from ..shapes import Axis
 from ..tables.bands import Band, leftmost, most, stripes
@@ -15,8 +16,7 @@ SHORTEST_COUNT = 3
 """Fewer numbers than this rise evenly by chance."""
 
 
-@dataclass(slots=True)
-class Heading:
+class Heading(Struct):
     page: Page
     row: Band
     above: Band | None

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from itertools import takewhile
+
+from msgspec import Struct
 
 from ..tables.bands import Band, leftmost, most, rightmost
 from ..tables.patch import HEAD, Page, Patch
@@ -18,8 +19,7 @@ _PIVOT = re.compile(r"(Sum|Count|Average|Min|Max) of .{1,30}$|Data$")
 _FOOTNOTE = re.compile(r"[(\[（]?[\w*†‡]{1,2}[)\]）]|[*†‡#!※]|\w+ ?[:：]")
 
 
-@dataclass(slots=True)
-class Margin:
+class Margin(Struct):
     page: Page
     row: Band
     inner: Band

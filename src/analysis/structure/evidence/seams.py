@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise, takewhile
+
+from msgspec import Struct
 
 from ..shapes import Axis
 from ..tables.bands import Band, leftmost, most, rightmost, span, stripes
@@ -24,8 +25,7 @@ FEWEST_SERIES = 4
 """With this many columns of figures, a row that fills only the first is no record."""
 
 
-@dataclass(slots=True)
-class Seam:
+class Seam(Struct):
     page: Page
     above: Patch
     """The table so far, without the captions."""
