@@ -113,6 +113,20 @@ def test_a_hidden_sheet_is_named_and_told_only_when_asked_for():
     assert '"Salary",98765' in analysis.summary(["secret"])
 
 
+def test_a_sheet_has_the_names_of_its_cells_and_the_definitions_that_it_means():
+    sheets = {"A": {"A1:A9": 1, "B1": "=B!Rate"}, "B": {"A1": 0.2, "A2": 5}}
+    names = {"Codes": "A!$A$1:$A$9", "Rate": "#REF!", "B!Rate": "B!$A$1", "Other": "B!$A$2"}
+    lines = analyze(book(sheets, names=names)).summary(["A"]).splitlines()
+    assert [line for line in lines if line.startswith("name")] == ["name Codes =A!A1:A9", "name B!Rate =B!A1"]
+
+
+def test_a_sheet_alone_names_all_the_sheets_that_it_reads():
+    sources = {name: {"A1": 1} for name in "ABDEFGHI"}
+    analysis = analyze(book({"Sum": {"A1": [f"={name}!A1" for name in sources]}, **sources}))
+    assert "reads A,B,D,E,F,G and 2 more\n" in analysis.summary()
+    assert "reads A,B,D,E,F,G,H,I\n" in analysis.summary(["Sum"])
+
+
 def test_hidden_columns_and_unparsed_formulas_are_reported():
     text = summary({"S": {"A1": [[1, 2, 3]], "A3": "=1+*2"}}, hidden_columns=["B:C"])
     assert "1 unparsed from A3" in text and 'unparsed "=1+*2"' in text

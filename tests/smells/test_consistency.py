@@ -153,6 +153,13 @@ def warnings(model):
     return [(found.rule, found.region.a1, found.fix) for found in lint(model, CONSISTENCY) if found.severity.fails]
 
 
+def test_a_constant_that_differs_is_told_with_what_the_formula_gives():
+    model = model_of({"S": LIST | {"C10": "=SUM(C2:C9)", "B10": 84}})
+    total = sum(cell.value for cell in model.cells(model.region("B2:B9")))
+    (found,) = lint(model, CONSISTENCY)
+    assert found.message.endswith(f"=SUM(B2:B9), which is {total:g}")
+
+
 @pytest.mark.parametrize("cells", SOUND.values(), ids=SOUND)
 def test_sound_work_gives_no_warning(cells):
     assert warnings(model_of({"S": cells})) == []

@@ -107,7 +107,7 @@ FIND = Tool("find", "Locate text or a value", (Parameter("text", required=True),
 QUERY = Tool(
     "query",
     "Filter/aggregate a table. select: B, sum(Net), avg min max median count distinct; where: Qty>=5, Name~part;"
-    " sort: -Net",
+    " sort: -Net; all: keep totals",
     (
         _RANGE,
         *(Parameter(name, list) for name in ("select", "where", "group")),

@@ -27,8 +27,9 @@ def faults(model: Model, within: Sequence[Region] | None) -> list[Finding]:
 
 
 def told(findings: Sequence[Finding], within: Sequence[Region] | None, most: int) -> Reply:
-    """The first few in full, and a count of the rest."""
-    shown, rest = findings[:most], findings[most:]
+    """The first few in full, like beside like so that they can be compared, and a count of the rest."""
+    kinds = list(dict.fromkeys((found.severity, found.rule) for found in findings[:most]))
+    shown, rest = sorted(findings[:most], key=lambda found: kinds.index((found.severity, found.rule))), findings[most:]
     sheet = f"{quote_sheet(within[0].sheet)}!" if within and len(within) == 1 else ""
     lines = [one_line(f"{f.severity}: {f.message.removeprefix(sheet)}" + f"; fix {f.fix}" * bool(f.fix)) for f in shown]
     lines.append(f"others: {tally(rest)}" if rest else "no others")  # or a model lints each part of the range again

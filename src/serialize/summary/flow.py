@@ -15,7 +15,9 @@ from ..display import quoted, show_region, show_sheet
 from .budget import Chapter, Detail, Piece, Section
 from .page import LABEL_LENGTH, Page
 
-MOST_SOURCES = 6
+MOST_SOURCES, MOST_SOURCES_ALONE = 6, 60
+"""How many of the sheets that one reads are named, among other sheets and in a summary of it alone."""
+
 MOST_ENDS = 10
 """How many inputs, and how many outputs, are named."""
 
@@ -76,8 +78,9 @@ class Flow:
         """The other sheets that one reads, those with most links first."""
         counts = Counter(self._reading.sources.get(sheet))
         names = [show_sheet(name) for name, _ in counts.most_common() if name != sheet]
-        more = f" and {len(names) - MOST_SOURCES} more" * (len(names) > MOST_SOURCES)
-        return f"; reads {','.join(names[:MOST_SOURCES])}{more}" if names else ""
+        most = MOST_SOURCES if len(self._pages) > 1 else MOST_SOURCES_ALONE
+        more = f" and {len(names) - most} more" * (len(names) > most)
+        return f"; reads {','.join(names[:most])}{more}" if names else ""
 
     def ends(self) -> list[Chapter]:
         """The inputs and the outputs, apart, so that neither takes the other's share of a budget."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from ...analysis.model import Model
@@ -15,24 +15,40 @@ from .page import FORMULA_LENGTH, Page
 
 MOST_NAMES = 60
 
+MOST_UNUSED = 6
+"""A few names for a sheet's cells are its author's words for them. Many were made by a program, one for each series."""
+
 
 def name_pieces(model: Model, pages: Mapping[str, Page], every: bool) -> list[Piece]:
-    """All the names in view, or unless `every`, those that the formulas of these sheets use."""
-    names = [
-        name
-        for name in model.workbook.names
-        if not name.hidden and not name.name.startswith("_xl") and (name.sheet is None or name.sheet in pages)
-    ]
+    """All the names in view, or unless `every`, those that these sheets use and a few that stand for their cells."""
+    visible = {None, *pages, *(sheet.name for sheet in model.workbook.sheets if not sheet.hidden)}
+    names = [n for n in model.workbook.names if not n.hidden and not n.name.startswith("_xl") and n.sheet in visible]
     if names and not every:
-        trees = {block.pattern.tree for block in model.program.blocks if block.region.sheet in pages and block.pattern}
-        nodes = (node for tree in trees if tree for node in ast.walk(tree))
-        used = {node.name.casefold() for node in nodes if isinstance(node, ast.Name | ast.Call)}
-        names = [name for name in names if name.name.casefold() in used]
+        used = set(_used(model, pages))
+        unused = [name for name in names if name not in used and _sheet_of(model, name) in pages]
+        names = [name for name in names if name in used] + (unused if len(unused) <= MOST_UNUSED else [])
     names.sort(key=lambda name: ("#REF!" in name.text, name.sheet is not None))
     pieces = [Piece(Detail.NAMES, partial(_name, pages, name)) for name in names[:MOST_NAMES]]
     if len(names) > MOST_NAMES:
         pieces.append(Piece(Detail.NAMES, lambda: f"\n{CUT}{len(names) - MOST_NAMES} more names"))
     return pieces
+
+
+def _used(model: Model, pages: Mapping[str, Page]) -> Iterator[DefinedName | None]:
+    """A name that is spelled with a sheet means that sheet's definition."""
+    workbook = model.workbook
+    for home, pattern in {(b.region.sheet, b.pattern) for b in model.program.blocks if b.region.sheet in pages}:
+        for node in ast.walk(pattern.tree) if pattern and pattern.tree else ():
+            if isinstance(node, ast.Name | ast.Call):
+                owner = workbook.sheet(node.prefix.sheet or "") if node.prefix else workbook[home]
+                yield workbook.name(node.name, None if owner is None else owner.name)
+
+
+def _sheet_of(model: Model, name: DefinedName) -> str | None:
+    """Where the range is that a name stands for, if it stands for one."""
+    tree = model.program.resolver.name(ast.Name(name.name), name.sheet or "")
+    reads = model.program.resolver.reference(tree, name.sheet or "") if isinstance(tree, ast.Reference) else None
+    return reads[0].sheet if isinstance(reads, list) else None
 
 
 def _name(pages: Mapping[str, Page], name: DefinedName) -> str:

@@ -26,8 +26,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...analysis.program import Block, Program
+from ...domains.pattern import Pattern
+from ...formula import Region
+from ...workbook.sheet import ROW_BITS
 from ..evidence.breaks import reads_at
+from ..evidence.cells import SHEET_SHIFT, Cells
+from ..evidence.replay import Replayer
 from ..evidence.typed import followers
 from ..finding import Category
 from ..rule import Rule, Violation
@@ -43,12 +50,21 @@ class MissingFormula(Rule):
             fix = pattern.a1(region.top, region.left)
             verdict = "equal to" if agrees else "not equal to"
             says = f"{constants_text(scope.model, region)}, {verdict} what the formula of {teacher.a1} would give"
-            inputs = tuple(image for _, image in reads_at(scope.model, teacher))
             says = f"{says}: {formula_text(fix)}"
+            if not agrees and region.size == 1 and (result := _result(scope, pattern, region)) is not None:
+                says += f", which is {result:.8g}"
+            inputs = tuple(image for _, image in reads_at(scope.model, teacher))
             if _would_be_circular(scope.model.program, Block(region.first, pattern)):
                 yield Violation(region, f"{says}, though here the calculation runs the other way", quotes=inputs)
             else:
                 yield Violation(region, says, fix, quotes=inputs)
+
+
+def _result(scope: Scope, pattern: Pattern, cell: Region) -> float | None:
+    key = scope.shared(Cells).tabs[cell.sheet] << SHEET_SHIFT | cell.left << ROW_BITS | cell.top
+    with np.errstate(all="ignore"):
+        replayed = Replayer(scope)(pattern, np.array([key]))
+    return replayed.values.item(0) if replayed else None
 
 
 def _would_be_circular(program: Program, filled: Block) -> bool:
