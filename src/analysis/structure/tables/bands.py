@@ -116,9 +116,10 @@ def find_bands(atlas: Atlas, listed: Flags, chosen: Flags) -> list[list[Band]]:
     if not len(keys):
         return bands
     firsts, _ = runs(keys[1:] ^ keys[:-1] >= 1 << _LIMB)
-    bits = np.uint64(1) << (keys & (1 << _LIMB) - 1).view(np.uint64)
-    masks = np.stack([np.add.reduceat(bits * (traits >> at & 1), firsts) for at in range(_TRAITS)], axis=1)
-    del bits  # a hundred megabytes, on a full sheet
+    shifts = keys.astype(np.uint8) & (1 << _LIMB) - 1
+    masks = np.empty((len(firsts), _TRAITS), np.uint64)
+    for at in range(_TRAITS):
+        masks[:, at] = np.add.reduceat(np.left_shift(traits >> at & 1, shifts, dtype=np.uint64), firsts)
     rows, limbs = keys[firsts] >> ROW_BITS, (keys[firsts] & POSITION) >> _LIMB
 
     merged = _merged_cover(atlas)
