@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from typing import Literal
 
 from . import ast
@@ -102,7 +103,8 @@ def tokenize(text: str, start: int, row: int, column: int, notation: Notation) -
                 else:
                     prefix = match["prefix"] and text[at : match.end("prefix")]
                     word = text[match.start(kind) : match.end(kind)]
-                    terminal, leaf = _operand(kind, word, prefix, origin if kind == "area" else None)
+                    terminal, build = _operand(kind, word, prefix, origin if kind == "area" else None)
+                    leaf = build()
             except ValueError as error:
                 raise FormulaError(str(error), at) from None
         if spaced:
@@ -131,29 +133,30 @@ def _counted_from(own: int, ends: tuple[ast.Coordinate, ...]) -> tuple[ast.Coord
 
 
 @lru_cache(maxsize=1 << 14)
-def _operand(kind: str, word: str, qualifier: str | None, origin: Origin) -> tuple[str, ast.Node]:
+def _operand(kind: str, word: str, qualifier: str | None, origin: Origin) -> tuple[str, Callable[[], ast.Node]]:
+    """A terminal, and what builds its leaf. Leaves are never shared: the analyses tell two uses of a name by `id`."""
     if kind == "broken" or (qualifier and qualifier.upper() == "#REF"):
-        return "REFERENCE", ast.Error(ErrorValue.REF)
+        return "REFERENCE", partial(ast.Error, ErrorValue.REF)
     prefix = None if qualifier is None else _prefix(qualifier)
     match kind:
         case "area":
-            return "REFERENCE", _reference(word, prefix, origin)
+            return "REFERENCE", partial(_reference, word, prefix, origin)
         case "number":
             if math.isinf(number := float(word)):
                 raise ValueError("the number is too large")
-            return "LITERAL", ast.Number(number)
+            return "LITERAL", partial(ast.Number, number)
         case "text":
-            return "LITERAL", ast.Text(word.replace('""', '"'))
+            return "LITERAL", partial(ast.Text, word.replace('""', '"'))
         case "error":
-            return "LITERAL", ast.Error(ErrorValue(word.upper()))
+            return "LITERAL", partial(ast.Error, ErrorValue(word.upper()))
         case "function":
-            return "FUNCTION", ast.Call(_bare(word).upper(), (), prefix)
+            return "FUNCTION", partial(ast.Call, _bare(word).upper(), (), prefix)
         case "table":
-            return "REFERENCE", _structured(word, prefix)
+            return "REFERENCE", partial(ast.Structured, *_table_reference(word), prefix)
         case "name" if prefix is None and word.upper() in ("TRUE", "FALSE"):
-            return "LITERAL", ast.Boolean(word.upper() == "TRUE")
+            return "LITERAL", partial(ast.Boolean, word.upper() == "TRUE")
         case "name":
-            return "REFERENCE", ast.Name(unquoted(_bare(word)), prefix)
+            return "REFERENCE", partial(ast.Name, unquoted(_bare(word)), prefix)
     raise ValueError(_UNCLOSED.get(word, f"unexpected {word!r}"))
 
 
@@ -205,7 +208,8 @@ def _coordinate(dollar: str, part: str) -> ast.Coordinate:
     return ast.Coordinate(int(part) if part.isdigit() else column_number(part), bool(dollar))
 
 
-def _structured(word: str, prefix: ast.Prefix | None) -> ast.Structured:
+def _table_reference(word: str) -> tuple[str | None, tuple[str, ...], tuple[str, ...]]:
+    """The table, parts and columns that it names."""
     table, _, body = word[:-1].partition("[")
     parts = ["#This Row"] if body.lstrip().startswith("@") else []
     if parts:
@@ -220,4 +224,4 @@ def _structured(word: str, prefix: ast.Prefix | None) -> ast.Structured:
             raise ValueError(f"{item} is not a part of a table")
     if len(columns) > 2:
         raise ValueError("a table reference names one column, or the first and the last")
-    return ast.Structured(table or None, tuple(parts), tuple(columns), prefix)
+    return table or None, tuple(parts), tuple(columns)

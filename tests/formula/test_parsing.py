@@ -88,3 +88,9 @@ def test_true_is_not_one():
 
 def test_offsets_wrap_round_the_sheet():
     assert to_a1(parse("A1", 2, 2), 1, 1) == "=XFD1048576"
+
+
+def test_no_node_stands_in_two_places():
+    text = 'IF(x,1&"a"&TRUE&#N/A&#REF!,A1+S!A1+T[a]+PI())'
+    nodes = [*ast.walk(parse(f"{text}+{text}")), *ast.walk(parse(text))]
+    assert len(set(map(id, nodes))) == len(nodes)
