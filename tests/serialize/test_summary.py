@@ -60,7 +60,7 @@ def test_a_model_shows_its_flow_inputs_outputs_and_names():
     assert "sheet Schedule; reads Loan" in text
     assert re.search(r'\ninputs.*Loan!B4 "Annual rate" 6.5%', text)
     assert re.search(r'\noutputs.*Loan!B10 "Total paid"', text)
-    assert "name Rate =Loan!B4 -> 6.5%" in text
+    assert "name Rate =Loan!$B$4 -> 6.5%" in text
 
 
 def test_titles_units_and_forty_labels_stay_and_years_are_a_series():
@@ -117,7 +117,7 @@ def test_a_sheet_has_the_names_of_its_cells_and_the_definitions_that_it_means():
     sheets = {"A": {"A1:A9": 1, "B1": "=B!Rate"}, "B": {"A1": 0.2, "A2": 5}}
     names = {"Codes": "A!$A$1:$A$9", "Rate": "#REF!", "B!Rate": "B!$A$1", "Other": "B!$A$2"}
     lines = analyze(book(sheets, names=names)).summary(["A"]).splitlines()
-    assert [line for line in lines if line.startswith("name")] == ["name Codes =A!A1:A9", "name B!Rate =B!A1"]
+    assert [line for line in lines if line.startswith("name")] == ["name Codes =A!$A$1:$A$9", "name B!Rate =B!$A$1"]
 
 
 def test_a_sheet_alone_names_all_the_sheets_that_it_reads():

@@ -70,9 +70,4 @@ def _name(pages: Mapping[str, Page], name: DefinedName) -> str:
             value = " -> blank" if index is None else f" -> {pages[sheet].value(index)}"
         case _:
             value = ""
-    text = to_a1(tree)
-    return (
-        opening
-        + show_formula(text.replace("$", "") if references == [tree] and "'" not in text else text, FORMULA_LENGTH)
-        + value
-    )
+    return opening + show_formula(to_a1(tree), FORMULA_LENGTH) + value
