@@ -148,9 +148,15 @@ def knots(pieces: Sequence[Piece], reads: Reads) -> Iterator[Knot]:
 def components(precedents: Sequence[Sequence[int]]) -> list[list[int]]:
     """The strongly connected components of a graph on the first integers, each after its precedents.
 
-    That order is the one in which Kosaraju's algorithm finds them. The solver checks it as it reads.
+    That order is the one in which Kosaraju's algorithm finds them. The solver checks it as it reads. Where the order is
+    free the algorithm takes the last node first, so the nodes are numbered backward for it: computed references mostly
+    lead to earlier cells, and only so many of them can wait on one another.
     """
+    last = len(precedents) - 1
     graph: rx.PyDiGraph[int | None, None] = rx.PyDiGraph()
     graph.add_nodes_from(range(len(precedents)))
-    graph.extend_from_edge_list([(node, other) for node, others in enumerate(precedents) for other in others])
-    return list(map(sorted, rx.strongly_connected_components(graph)))
+    graph.extend_from_edge_list([(node, last - other) for node, own in enumerate(precedents[::-1]) for other in own])
+    return [
+        [last - group[0]] if len(group) == 1 else sorted([last - node for node in group])
+        for group in rx.strongly_connected_components(graph)
+    ]
