@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import IO, NamedTuple
 from urllib.parse import unquote
 
 from . import limits
-from .archive import FAULTS, entry_chunks
 from .errors import WorkbookError
 from .markup import Element, parse
 
@@ -20,6 +20,7 @@ CHUNK_BYTES = 1 << 20
 TREE_CHUNK_BYTES = 1 << 16
 """Small, so that a tree that is wanted only up to some element stops soon after it."""
 
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError, OverflowError)
 _ENCRYPTED_FLAG = 1
 
 ENCRYPTED = "the file is encrypted: save a copy without the password"
@@ -36,10 +37,10 @@ class Package:
 
     def __init__(self, file: IO[bytes]) -> None:
         try:
-            entries = zipfile.ZipFile(file).infolist()
-        except FAULTS:
+            self._archive = zipfile.ZipFile(file)
+        except _ZIP_FAULTS:
             raise WorkbookError("the file is truncated or damaged: its zip directory cannot be read") from None
-        self._file, self._parts = file, {_normal(info.filename): info for info in entries}
+        self._parts = {_normal(info.filename): info for info in self._archive.infolist()}
         self._inflated = 0
 
     def __contains__(self, part: str) -> bool:
@@ -62,7 +63,7 @@ class Package:
         return self._parts[part].file_size
 
     def reserve(self, parts: Iterable[str]) -> None:
-        """Count parts against the limit before reading them. None is inflated past its declared size."""
+        """Count parts against the limit before reading them. `zipfile` never inflates past a declared size."""
         self._inflated += sum(map(self.size, parts))
         limits.check_size("the inflated workbook", self._inflated, limits.INFLATED_BYTES)
 
@@ -74,8 +75,10 @@ class Package:
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise WorkbookError(f"the part {part!r} is compressed by a method that workbooks do not use")
         try:
-            yield from entry_chunks(self._file, info, size or CHUNK_BYTES)
-        except FAULTS:
+            with self._archive.open(info) as stream:
+                while chunk := stream.read(size or CHUNK_BYTES):
+                    yield chunk
+        except _ZIP_FAULTS:
             raise WorkbookError(f"the file is truncated or damaged: its part {part!r} cannot be inflated") from None
 
     def read(self, part: str) -> bytes:
