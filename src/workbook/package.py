@@ -5,14 +5,18 @@ from __future__ import annotations
 import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import IO, NamedTuple
+from threading import Lock
+from typing import IO, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from . import limits
 from .errors import WorkbookError
 from .markup import Element, parse
+
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
 
 CHUNK_BYTES = 1 << 20
 """How much is inflated at a time: enough to hide the cost of a NumPy call, little enough to stay in the cache."""
@@ -42,6 +46,7 @@ class Package:
             raise WorkbookError("the file is truncated or damaged: its zip directory cannot be read") from None
         self._parts = {_normal(info.filename): info for info in self._archive.infolist()}
         self._inflated = 0
+        self._lock = Lock()  # in some versions, `zipfile` loses its place if one thread opens an entry as another reads
 
     def __contains__(self, part: str) -> bool:
         return part in self._parts
@@ -75,11 +80,15 @@ class Package:
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise WorkbookError(f"the part {part!r} is compressed by a method that workbooks do not use")
         try:
-            with self._archive.open(info) as stream:
-                while chunk := stream.read(size or CHUNK_BYTES):
+            with self._alone(self._archive.open, info) as stream:
+                while chunk := self._alone(stream.read, size or CHUNK_BYTES):
                     yield chunk
         except _ZIP_FAULTS:
             raise WorkbookError(f"the file is truncated or damaged: its part {part!r} cannot be inflated") from None
+
+    def _alone(self, call: Callable[[Argument], Result], argument: Argument) -> Result:
+        with self._lock:
+            return call(argument)
 
     def read(self, part: str) -> bytes:
         limits.check_size(f"the part {part!r}", self.size(part), limits.PART_BYTES)

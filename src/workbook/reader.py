@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from .opening import WorkbookSource, open_package
 from .package import CHUNK_BYTES, Package, Relationship
 from .richvalues import rich_errors
 from .scan.cells import Scan
+from .scan.lots import Feeder, Lot, gathered
 from .scan.pieces import Pieces, in_either_spelling
 from .scan.strings import Pool, shared_strings
 from .scan.values import Values
@@ -36,7 +38,7 @@ class _Tab(NamedTuple):
 
 def read_workbook(source: WorkbookSource, *, progress: Progress | None = None) -> Workbook:
     """Read a path, bytes, a binary file or an openpyxl workbook. Raises `WorkbookError` if that cannot be done."""
-    with open_package(source) as package:
+    with open_package(source) as package, Feeder() as feeder:
         root = package.tree(package.main)
         if root.tag.rpartition("}")[2] != "workbook":
             raise WorkbookError("not a workbook: it is another kind of Office file")
@@ -51,7 +53,7 @@ def read_workbook(source: WorkbookSource, *, progress: Progress | None = None) -
         shared = shared_strings(package, table, strings) if table and package.size(table) else np.zeros(0, np.intp)
         values = Values(strings, shared, rich_errors(package, parts), date1904)
         styles = Styles(package.tree(parts["styles"], until="cellXfs") if "styles" in parts else None)
-        sheets, tables = _SheetReader(package, values, styles, progress).read(tabs)
+        sheets, tables = _SheetReader(package, values, styles, feeder, progress).read(tabs)
 
     calculation = root.find("{*}calcPr")
     if flag(calculation, "fullCalcOnLoad") or not flag(calculation, "calcOnSave", True):
@@ -107,9 +109,19 @@ def _forget_placeholders(sheets: Sequence[Sheet]) -> None:
             sheet.kinds[cells] = UNCALCULATED
 
 
+class _Reading(NamedTuple):
+    """One pass over the XML of a batch."""
+
+    parts: list[Pieces]
+    lots: Iterator[Lot]
+
+
 class _SheetReader:
-    def __init__(self, package: Package, values: Values, styles: Styles, progress: Progress | None) -> None:
+    def __init__(
+        self, package: Package, values: Values, styles: Styles, feeder: Feeder, progress: Progress | None
+    ) -> None:
         self._package, self._values, self._styles, self._progress = package, values, styles, progress
+        self._feeder = feeder
         self._strings: list[str] = []
         self._cells = self._bytes_read = self._bytes_in_all = 0
         self._share = 0.0
@@ -118,8 +130,9 @@ class _SheetReader:
         self._bytes_in_all = self._size(tabs)
         sheets: list[Sheet] = []
         tables: list[DeclaredTable] = []
-        for batch in self._batches(tabs):
-            scan, roots = self._scan(batch)
+        begun = ((batch, self._begin(batch, respelt=False)) for batch in [*self._batches(tabs), []])
+        for (batch, reading), _ in pairwise(begun):  # each is begun before the one before it is scanned
+            scan, roots = self._scan(batch, reading)
             sheets += self._sheets(batch, scan, roots)
             for tab, root in zip(batch, roots, strict=True):
                 tables += layout.declared_tables(self._package, tab.part, root, tab.name)
@@ -143,18 +156,22 @@ class _SheetReader:
         if tabs:
             yield tabs[start:]
 
-    def _scan(self, batch: Sequence[_Tab]) -> tuple[Scan, list[Element]]:
+    def _begin(self, batch: Sequence[_Tab], respelt: bool) -> _Reading:
+        parts = [Pieces(self._package.chunks(tab.part), tab.part, "sheetData", "row", respelt) for tab in batch]
+        lots = gathered(parts, respelt)
+        return _Reading(parts, lots if respelt else self._feeder.ahead(lots))
+
+    def _scan(self, batch: Sequence[_Tab], as_written: _Reading) -> tuple[Scan, list[Element]]:
         def attempt(respelt: bool) -> tuple[Scan, list[Element]]:
-            parts = [Pieces(self._package.chunks(tab.part), tab.part, "sheetData", "row", respelt) for tab in batch]
+            parts, lots = self._begin(batch, respelt) if respelt else as_written
             scan = Scan(
                 [tab.name for tab in batch],
-                parts,
+                lots,
                 self._values,
-                respelt=respelt,
                 cells_elsewhere=self._cells,
                 report=lambda sheet, scanned: self._report(batch[sheet], min(scanned, self._size(batch))),
             )
-            return scan, [part.rest for part in parts]
+            return scan, [part.rest() for part in parts]
 
         return in_either_spelling(attempt)
 

@@ -1,8 +1,4 @@
-"""The scan of a batch of worksheets.
-
-Small sheets are joined and scanned as one piece, so that the fixed cost of a few hundred NumPy calls is paid for each
-megabyte and not for each sheet.
-"""
+"""The scan of a batch of worksheets."""
 
 from __future__ import annotations
 
@@ -12,10 +8,10 @@ import numpy as np
 
 from ...formula.region import MAX_COLUMN, MAX_ROW
 from .. import limits
-from ..package import CHUNK_BYTES
 from ..sheet import CONSTANT, ERROR, TEXT, UNCALCULATED
-from .buffer import MARGIN, Ints, Mask, require
+from .buffer import Ints, Mask, require
 from .formulas import Formulas
+from .lots import Lot
 from .strings import rich_texts
 from .table import Table
 from .tags import QUOTE, Tags
@@ -30,15 +26,14 @@ class Scan:
     def __init__(
         self,
         names: Sequence[str],
-        sheets: Sequence[Iterable[bytes]],
+        lots: Iterable[Lot],
         values: Values,
         *,
-        respelt: bool,
         cells_elsewhere: int,
         report: Callable[[int, int], None],
     ) -> None:
-        """`sheets` are the pieces of each; `report` is told the sheet and the number of bytes scanned so far."""
-        self._values, self._respelt = values, respelt
+        """`report` is told the sheet and the number of bytes scanned so far."""
+        self._values = values
         self._formulas = Formulas(names)
         self._last_row = (0, 0)
         self.sources = self._formulas.sources
@@ -46,10 +41,10 @@ class Scan:
 
         def tables() -> Iterator[Table]:
             count, scanned = cells_elsewhere, 0
-            for owners, pieces in _gathered(sheets):
-                yield (table := self._scan(owners, pieces))
+            for lot in lots:
+                yield (table := self._scan(lot))
                 limits.check_cells(count := count + len(table))
-                report(owners[-1], scanned := scanned + sum(map(len, pieces)))
+                report(lot.sheets[-1], scanned := scanned + sum(lot.sizes))
 
         table = Table.joined(tables())
         self._formulas.join_groups(table.formulas, table.sheets)
@@ -57,13 +52,12 @@ class Scan:
         self.table = table.with_arrays(self.sources, cells_elsewhere)
         limits.check_cells(cells_elsewhere + len(self.table))
 
-    def _scan(self, owners: list[int], pieces: list[bytes]) -> Table:
-        tags = Tags(b"".join(pieces), self._respelt)
+    def _scan(self, lot: Lot) -> Table:
+        tags = lot.tags
         rows, cells, saved, formulas, inline, runs, phonetics = tags.named(
             b"row", b"c", b"v", b"f", b"is", b"t", b"rPh"
         )
-        piece_ends = np.cumsum([len(piece) for piece in pieces]) + MARGIN
-        row_sheets = np.array(owners).take(piece_ends.searchsorted(tags.starts.take(rows), "right"))
+        row_sheets = lot.sheets_of(rows)
         row_numbers = self._read_rows(tags, rows, row_sheets)
 
         # Most cells of a formatted sheet hold nothing. Those with a child are numbered afresh, and alone are read.
@@ -117,22 +111,6 @@ class Scan:
             self.hidden_rows[sheet] += numbers[is_hidden & (sheets == sheet)].tolist()
             require(len(self.hidden_rows[sheet]) <= MAX_ROW, "a sheet has more rows than the grid")
         return numbers
-
-
-def _gathered(sheets: Sequence[Iterable[bytes]]) -> Iterator[tuple[list[int], list[bytes]]]:
-    """Pieces in lots that are worth scanning, each with the index of its sheet."""
-    owners: list[int] = []
-    lot: list[bytes] = []
-    size = 0
-    for sheet, pieces in enumerate(sheets):
-        for piece in pieces:
-            if lot and size + len(piece) > CHUNK_BYTES:
-                yield owners, lot
-                owners, lot, size = [], [], 0
-            owners.append(sheet)
-            lot.append(piece)
-            size += len(piece)
-    yield owners, lot
 
 
 def _addresses(tags: Tags, values: Ints) -> tuple[Ints, Ints]:

@@ -34,15 +34,24 @@ def in_either_spelling(scan: Callable[[bool], T]) -> T:
 
 
 class Pieces:
-    """Iterates over the content of the element `holder`. After that, `rest` is the part's tree without that content."""
+    """Iterates over the content of the element `holder`. Unless it is `respelt`, that does not call lxml."""
 
-    rest: Element
+    _rest: Element | bytes
 
     def __init__(self, chunks: Iterable[bytes], part: str, holder: str, item: str, respelt: bool) -> None:
         self._chunks, self._part, self._holder, self._item, self._respelt = iter(chunks), part, holder, item, respelt
 
     def __iter__(self) -> Iterator[bytes]:
         return self._respell() if self._respelt else self._cut()
+
+    def rest(self) -> Element:
+        """Once the content has been read, the part's tree without it."""
+        if not isinstance(self._rest, bytes):
+            return self._rest
+        try:
+            return parse(chain((self._rest,), self._chunks), self._part)
+        except Malformed:
+            raise Unreadable("what looked like the end may be inside a comment") from None
 
     def _cut(self) -> Iterator[bytes]:
         pending = next(self._chunks, b"")
@@ -64,16 +73,13 @@ class Pieces:
             pending += chunk
             end = pending.rfind(closing, max(len(pending) - len(chunk) - len(closing), 0))
         yield _without(prefix, pending[:end])
-        try:
-            self.rest = parse(chain((head + pending[end:],), self._chunks), self._part)
-        except Malformed:
-            raise Unreadable("what looked like the end may be inside a comment") from None
+        self._rest = head + pending[end:]
 
     def _respell(self) -> Iterator[bytes]:
         pending = 0
         for size, elements in ending_elements(self._chunks, self._part, self._item):
             if size is None:
-                self.rest = elements.pop()
+                self._rest = elements.pop()
             items = [item for item in elements if self._holds(item.getparent())]
             self._check_item(pending := 0 if items else pending + (size or 0))
             yield _PREFIX.sub(rb"\1", b"".join(map(_written, items)))

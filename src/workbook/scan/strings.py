@@ -46,11 +46,12 @@ def shared_strings(package: Package, part: str, pool: Pool[str]) -> Ints:
 
     def scan(respelt: bool) -> Ints:
         numbers, total = [], 0
-        for piece in Pieces(package.chunks(part), part, "sst", "si", respelt):
+        for piece in (pieces := Pieces(package.chunks(part), part, "sst", "si", respelt)):
             tags = Tags(piece, respelt)
             entries, runs, phonetics, _ = tags.named(b"si", b"t", b"rPh", b"r")
             limits.check_cells(total := total + len(entries))
             numbers.append(rich_texts(tags, entries, runs, phonetics, pool))
+        pieces.rest()  # which checks that the table ended where it seemed to
         return np.concatenate(numbers)
 
     return in_either_spelling(scan)
