@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,8 +41,8 @@ def describe(page: Page, cells: Cells, kind: int, *, in_line: bool, categories: 
         return _KINDS[kind]
     if len(cells) < SHORTEST_SERIES:
         return ",".join(map(page.value, cells.tolist()))
-    numbers = page.sheet.numbers[cells].tolist()
-    if numbers.count(numbers[0]) == len(numbers):
+    numbers = page.sheet.numbers[cells]
+    if numbers.argmin() == numbers.argmax():
         return f"all {page.value(cells.item(0))}"
     if kind == NUMBER:
         return _numbers(page, cells, numbers, in_line)
@@ -73,18 +72,18 @@ def distinct(page: Page, cells: Cells) -> list[int]:
     return firsts
 
 
-def _numbers(page: Page, cells: Cells, numbers: Sequence[float], in_line: bool) -> str:
-    low, high = min(numbers), max(numbers)
-    extremes = " ".join(
-        f"{name} {page.value(cells.item(numbers.index(end)))}" for name, end in (("min", low), ("max", high))
-    )
+def _numbers(page: Page, cells: Cells, numbers: NDArray[np.float64], in_line: bool) -> str:
+    lowest, highest = numbers.argmin(), numbers.argmax()
+    extremes = f"min {page.value(cells.item(lowest))} max {page.value(cells.item(highest))}"
     if not in_line:
         return extremes
     first, last = page.value(cells.item(0)), page.value(cells.item(-1))
-    if (numbers[0], numbers[-1]) in ((low, high), (high, low)):
-        if step := step_of(numbers, page.is_date(cells.item(0))):
+    low, high, ends = numbers.item(lowest), numbers.item(highest), (numbers.item(0), numbers.item(-1))
+    if ends in ((low, high), (high, low)):
+        series = numbers.tolist()
+        if step := step_of(series, page.is_date(cells.item(0))):
             return f"{first} .. {last} {step}"
-        rising = numbers[0] == low
-        if all(map(operator.le if rising else operator.ge, numbers, numbers[1:])):
+        rising = series[0] == low
+        if all(map(operator.le if rising else operator.ge, series, series[1:])):
             return f"{first} .. {last} {'ascending' if rising else 'descending'}"
     return f"first {first} last {last} {extremes}"  # `10 .. 11` would be read as all that it holds
