@@ -16,7 +16,7 @@ import numpy as np
 import sheetlattice
 from sheetlattice.analysis.model import Model
 from sheetlattice.verify.check import check
-from sheetlattice.workbook.sheet import Entry
+from sheetlattice.workbook.sheet import TEXT, Entry
 
 ARRAYS = ("rows", "columns", "kinds", "numbers", "formulas", "styles")
 
@@ -37,16 +37,19 @@ def without(before, after, region):
     """The answer, but for a region, which holds the constants that the question had there."""
     sheet, old = after.workbook[region.sheet], before.workbook.sheet(region.sheet)
     arrays = {name: np.delete(getattr(sheet, name), sheet.select(region)) for name in ARRAYS}
-    strings = sheet.strings
+    strings = {text: number for number, text in enumerate(sheet.strings)}
     if old is not None:
         cells = np.r_[old.select(region)]
         typed = {name: getattr(old, name)[cells[old.formulas[cells] < 0]] for name in ARRAYS}
-        typed["numbers"] += len(strings) * (typed["kinds"] == sheetlattice.workbook.sheet.TEXT)
+        for at in np.flatnonzero(typed["kinds"] == TEXT):
+            typed["numbers"][at] = strings.setdefault(old.strings[int(typed["numbers"][at])], len(strings))
         typed["styles"] *= 0
-        arrays, strings = {name: np.r_[arrays[name], typed[name]] for name in ARRAYS}, [*strings, *old.strings]
+        arrays = {name: np.r_[arrays[name], typed[name]] for name in ARRAYS}
     order = np.lexsort((arrays["rows"], arrays["columns"]))
-    rest = replace(sheet, strings=strings, **{name: values[order] for name, values in arrays.items()})
-    return Model(replace(after.workbook, sheets=[rest if other is sheet else other for other in after.workbook.sheets]))
+    rest = replace(sheet, **{name: values[order] for name, values in arrays.items()})
+    texts = list(strings)
+    sheets = [replace(rest if other is sheet else other, strings=texts) for other in after.workbook.sheets]
+    return Model(replace(after.workbook, sheets=sheets))
 
 
 def warnings_of(model, block):

@@ -91,8 +91,10 @@ class Sheet:
     styles: NDArray[np.int32]
     """An index into `Workbook.styles`."""
     strings: Sequence[str]
-    """One table for all the sheets of a workbook, with each text once."""
-    """The workbook's distinct texts, so that equal texts have equal `numbers`. The first is the empty text."""
+    """The same for all of a workbook's sheets: its distinct texts, so that equal texts have equal `numbers`.
+
+    The first is the empty text.
+    """
     sources: Sequence[Source] = ()
     hidden: bool = False
     merges: Sequence[Region] = ()
