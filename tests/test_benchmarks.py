@@ -1,6 +1,6 @@
 """The benchmarks that reach into the package, run on generated pairs, so that a change of internals shows here."""
 
-import runpy
+import subprocess
 import sys
 from pathlib import Path
 
@@ -19,7 +19,7 @@ QUANTITIES = [3, 1, 4, 1, 5, 9, 2, 6]
         ("mutations.py", "value pasted over a formula 2 of 2"),
     ],
 )
-def test_a_benchmark_measures_pairs(script, expected, tmp_path, monkeypatch, capsys):
+def test_a_benchmark_measures_pairs(script, expected, tmp_path):
     table = {"A1:B1": ["Qty", "Double"], "A2:A9": QUANTITIES}
     doubled = {f"B{row}": 2 * quantity for row, quantity in enumerate(QUANTITIES, 2)}
     before = book({"Data": table | {"B2": "to do"}, "Notes": {"A1": "none"}})
@@ -27,9 +27,6 @@ def test_a_benchmark_measures_pairs(script, expected, tmp_path, monkeypatch, cap
     for name in ("first", "second"):
         (tmp_path / f"{name}_before.xlsx").write_bytes(before)
         (tmp_path / f"{name}_after.xlsx").write_bytes(after)
-    monkeypatch.setattr(sys, "argv", [script, str(tmp_path)])
-    try:
-        runpy.run_path(str(BENCHMARKS / script), run_name="__main__")
-    except SystemExit as ending:
-        assert not ending.code
-    assert expected in " ".join(capsys.readouterr().out.split())
+    done = subprocess.run([sys.executable, BENCHMARKS / script, tmp_path], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert expected in " ".join(done.stdout.split())
