@@ -45,7 +45,7 @@ class Sketch:
         return [cell for fill in self.fills for cell in fill.region.cells()]
 
     def workbook(self) -> Workbook:
-        strings = [value for value in self.inputs.values() if isinstance(value, str)]
+        strings = list(dict.fromkeys(["", *(value for value in self.inputs.values() if isinstance(value, str))]))
         styles = list(dict.fromkeys([Style(), *self.styles.values()]))
         held = {cell: (*_stored(value, strings), CONSTANT) for cell, value in self.inputs.items()}
         for number, fill in enumerate(self.fills):

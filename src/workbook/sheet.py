@@ -130,16 +130,21 @@ class Sheet:
         index = bisect_left(keys, key)
         return index if index < len(keys) and keys[index] == key else None
 
+    def between(self, top: int, left: int, bottom: int, right: int) -> tuple[int, int]:
+        """Where the cells from one corner to the other start and stop in each array."""
+        keys = self._key_view
+        return bisect_left(keys, left << ROW_BITS | top), bisect_left(keys, right << ROW_BITS | bottom + 1)
+
     def select(self, region: Region) -> Selection:
         """What indexes the region's cells in each array. The cost follows the cells found, not the region's size."""
         _, top, left, bottom, right = region
-        keys = self._key_view
-        start, stop = bisect_left(keys, left << ROW_BITS | top), bisect_left(keys, right << ROW_BITS | bottom + 1)
+        start, stop = self.between(top, left, bottom, right)
         if left == right or start == stop:
             return slice(start, stop)
         if stop - start <= _SIFTED:
             rows = self.rows[start:stop]
             return ((rows == top) if top == bottom else (rows >= top) & (rows <= bottom)).nonzero()[0] + start
+        keys = self._key_view
         lines = np.arange(keys[start] >> ROW_BITS, (keys[stop - 1] >> ROW_BITS) + 1, dtype=np.int64) << ROW_BITS
         starts = self.keys.searchsorted(lines + top)
         counts = self.keys.searchsorted(lines + (bottom + 1)) - starts

@@ -22,6 +22,7 @@ from ...workbook.sheet import BOOLEAN, CONSTANT, ERROR, ERRORS, NUMBER, TEXT, Se
 from ..admitted import Admitted
 from ..program.blocks import runs
 from .added import Added
+from .witnesses import Witnessed, Witnesses, worth_witnessing
 
 # What tells one segment of constants from the next. An error is `_ERROR` plus its index.
 _OTHER, _NEGATIVE, _ZERO, _POSITIVE, _TEXT, _BOOLEAN, _UNREAD, _ERROR = range(8)
@@ -54,6 +55,7 @@ class InputCells:
         self._index = {name: RegionIndex([region for region, _ in found]) for name, found in self._assumed.items()}
         self._as_saved = not (self.typed or added or self._index)
         self._sorts: dict[str, NDArray[np.uint8]] = {}
+        self._witnesses: dict[str, Witnesses] = {}
 
     def shares(self, region: Region) -> list[Share]:
         """What the region's constants and assumed cells hold. Blanks are left out."""
@@ -61,7 +63,8 @@ class InputCells:
         shares: list[Share] = []
         for part, value in self._assumptions(region) if self._index else ():
             shares.append((self._described(v.located(value, part), sheet, sheet.select(part), part, None), part.size))
-        cells = sheet.select(region)
+        few = self._witnessed(sheet, region)
+        cells = few.cells if few else sheet.select(region)
         sorts = self._sorts_of(sheet)[cells]
         raw = sorts.tobytes()
         if raw.count(_OTHER) == len(raw):
@@ -83,7 +86,7 @@ class InputCells:
                 value = v.located(value, Region.cell(sheet.name, sheet.rows.item(at), sheet.columns.item(at)))
             if self.added:
                 value = self._described(value, sheet, chosen, None, None if self.typed else numbers)
-            shares.append((value, len(numbers)))
+            shares.append((value, few.counts.item(sort) if few else len(numbers)))
         return shares
 
     def cell(self, name: str, row: int, column: int) -> Value | None:
@@ -120,6 +123,14 @@ class InputCells:
         found = [self._assumed[region.sheet][at] for at in index.overlapping(region)] if index else []
         return [(assumed.intersection(region) or assumed, value) for assumed, value in found]
 
+    def _witnessed(self, sheet: Sheet, region: Region) -> Witnessed | None:
+        """An added domain is shown every cell."""
+        if self.added or not worth_witnessing(sheet, region):
+            return None
+        if sheet.name not in self._witnesses:
+            self._witnesses[sheet.name] = Witnesses(sheet, self._sorts_of(sheet))
+        return self._witnesses[sheet.name].of(region)
+
     def _sorts_of(self, sheet: Sheet) -> NDArray[np.uint8]:
         sorts = self._sorts.get(sheet.name)
         if sorts is None:
@@ -148,12 +159,9 @@ class InputCells:
             return v.boolean(numbers.any(), not numbers.all())
         if sort == _TEXT:
             distinct = set(numbers.tolist())
-            texts = frozenset([sheet.strings[int(index)] for index in distinct])
-            return (
-                v.text(texts)
-                if len(texts) <= constant.MOST_TEXTS
-                else v.ANY_TEXT.only(k.TEXT if "" in texts else k.FILLED_TEXT)
-            )
+            if len(distinct) > constant.MOST_TEXTS:
+                return v.ANY_TEXT.only(k.TEXT if 0 in distinct else k.FILLED_TEXT)  # the first text is ""
+            return v.text(frozenset([sheet.strings[int(index)] for index in distinct]))
         if len(numbers) < _SHORT:
             listed = numbers.tolist()
             return v.number(interval.between(min(listed), max(listed), whole=all(map(float.is_integer, listed))))
