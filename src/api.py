@@ -51,7 +51,6 @@ def analyze(
     return Analysis(Model(read_workbook(source, progress=progress), inputs=inputs, assume=assume, domains=domains))
 
 
-@room()
 def diff(old: WorkbookSource | Analysis, new: WorkbookSource | Analysis, *, allow: Sequence[Ref] = ()) -> Diff:
     """What changed from one version to the next. `allow` is where edits were expected, in the old coordinates."""
     from .serialize.results import Diff

@@ -19,7 +19,7 @@ MOST_VALUES = 64
 """A range of at most this many cells lists them all. A larger one gives its first, last, least and greatest."""
 
 
-@room()
+@room(lasting=True)
 def export(model: Model, sheets: Sequence[str] | None = None) -> dict[str, Any]:
     workbook = model.workbook
     asked = None if sheets is None else {sheet_named(model.program, name) for name in sheets}

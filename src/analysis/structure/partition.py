@@ -114,8 +114,9 @@ def _lines(
 ) -> Iterator[Line]:
     """Each line of each zone. Lines that are alike are cut once."""
     order, keys, touching, _ = atlas.walks[axis]
+    together = keys[1:] ^ keys[:-1] <= POSITION  # first, while memory is least
     zone, codes, chosen = owners[order], atlas.codes[order], chosen[order]
-    together = (zone[1:] == zone[:-1]) & (keys[1:] ^ keys[:-1] <= POSITION) & (chosen[1:] == chosen[:-1])
+    together &= (zone[1:] == zone[:-1]) & (chosen[1:] == chosen[:-1])
     together &= (zone[1:] != _LOOSE) | touching | lists.vouched[axis].links
     if not lists.by_type:
         listed = lists.listed[order]

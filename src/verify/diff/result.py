@@ -19,7 +19,7 @@ from .outputs import Outputs
 class Diff:
     """What changed from one version to the next. `allow` is where edits were expected, in the old coordinates."""
 
-    @room()
+    @room(lasting=True)
     def __init__(self, old: Model, new: Model, allow: Sequence[str | Region] = ()) -> None:
         self._comparison = comparison = Comparison(old, new)
         allowed = allowed_regions(comparison, [allow] if isinstance(allow, str | Region) else allow)
@@ -49,6 +49,7 @@ class Diff:
         return self._findings[0]
 
     @cached_property
+    @room(lasting=True)
     def _findings(self) -> tuple[list[Finding], list[Finding]]:
         if not self.changes:
             return [], []
