@@ -1,8 +1,10 @@
 import sys
+from importlib.metadata import version
 
 import formulas
 import pytest
 from books import book
+from packaging.version import Version
 from sheetlattice import ErrorValue, Region, analyze
 from sheetlattice.verify.calc import CalcUnavailable, compute, computed_values
 from sheetlattice.verify.calc.departures import DEPARTURES, departures_of
@@ -94,7 +96,9 @@ def test_each_departure_is_real_and_withheld(departure, monkeypatch):
     cells = {"A2": "'5", "A3": True, "D1": departure.example}
     monkeypatch.setattr("sheetlattice.verify.calc.library.departures_of", lambda _: [])
     found = values(cells, "D1")["D1"]
-    assert (type(found), found) != (type(departure.excel), departure.excel)
+    package, mended = departure.mended_in or (None, None)
+    is_mended = package is not None and Version(version(package)) >= Version(mended)
+    assert ((type(found), found) == (type(departure.excel), departure.excel)) == is_mended
     monkeypatch.setattr(
         "sheetlattice.verify.calc.library.departures_of",
         lambda name: [departure] if departure in departures_of(name) else [],

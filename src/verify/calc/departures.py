@@ -57,6 +57,8 @@ class Departure(NamedTuple):
     """With A1 blank, A2 the text "5" and A3 TRUE."""
     excel: Scalar
     applies: Callable[[Call], object]
+    mended_in: tuple[str, str] | None = None
+    """A package and the version that mends it, where some supported Python cannot have that version."""
 
 
 _COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
@@ -195,7 +197,12 @@ DEPARTURES: Sequence[Departure] = (
         lambda c: min(c.numbers(0), default=0) < 0,
     ),
     Departure(
-        ("NPER",), "has another formula without interest", "=NPER(0,3,100,23)", -41.0, lambda c: 0 in c.numbers(0)
+        ("NPER",),
+        "has another formula without interest",
+        "=NPER(0,3,100,23)",
+        -41.0,
+        lambda c: 0 in c.numbers(0),
+        mended_in=("numpy-financial", "1.1"),
     ),
     Departure(("PRODUCT",), "multiplies by a FALSE in a range", "=PRODUCT({2,FALSE})", 2.0, lambda c: c.has(bool)),
     Departure(
