@@ -10,7 +10,7 @@ from contextlib import contextmanager
 FRAMES = 50_000
 """Formulas, names and computed references each have a limit on nesting. Their product fits in this."""
 
-MANY_OBJECTS = 20_000
+MANY_OBJECTS = 2_000
 """Scanning fewer new objects than this takes under a millisecond."""
 
 
