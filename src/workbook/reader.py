@@ -16,7 +16,8 @@ from .opening import WorkbookSource, open_package
 from .package import CHUNK_BYTES, Package, Relationship
 from .richvalues import rich_errors
 from .scan.cells import Scan
-from .scan.lots import Feeder, Lot, gathered
+from .scan.feeder import Feeder
+from .scan.lots import Lot, gathered
 from .scan.pieces import Pieces, in_either_spelling
 from .scan.strings import Pool, shared_strings
 from .scan.values import Values
@@ -130,8 +131,9 @@ class _SheetReader:
         self._bytes_in_all = self._size(tabs)
         sheets: list[Sheet] = []
         tables: list[DeclaredTable] = []
+        # Pairing begins each batch before the one before it is scanned. The empty one gives the last a partner.
         begun = ((batch, self._begin(batch, respelt=False)) for batch in [*self._batches(tabs), []])
-        for (batch, reading), _ in pairwise(begun):  # each is begun before the one before it is scanned
+        for (batch, reading), _ in pairwise(begun):
             scan, roots = self._scan(batch, reading)
             sheets += self._sheets(batch, scan, roots)
             for tab, root in zip(batch, roots, strict=True):

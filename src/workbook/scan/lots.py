@@ -7,9 +7,7 @@ not for each sheet.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from queue import SimpleQueue
-from threading import Thread
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,9 +28,6 @@ class Lot(NamedTuple):
         return sheets
 
 
-_Delivery = SimpleQueue[Lot | Exception | None]
-
-
 def gathered(parts: Sequence[Iterable[bytes]], respelt: bool) -> Iterator[Lot]:
     sheets: list[int] = []
     pieces: list[bytes] = []
@@ -50,49 +45,3 @@ def gathered(parts: Sequence[Iterable[bytes]], respelt: bool) -> Iterator[Lot]:
             pieces.append(piece)
             size += len(piece)
     yield lot()
-
-
-class Feeder(Thread):
-    """Makes each lot while the one before is read, for inflating and finding tags release the interpreter's lock.
-
-    It is no `ThreadPoolExecutor`, which refuses work once the main thread has ended, as it may before a caller's does.
-    """
-
-    def __init__(self) -> None:
-        super().__init__(daemon=True)
-        self._orders: SimpleQueue[tuple[Iterator[Lot], _Delivery] | None] = SimpleQueue()
-
-    def __enter__(self) -> Self:
-        try:
-            self.start()
-        except RuntimeError as refusal:
-            raise MemoryError("there is no room for a thread") from refusal
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._orders.put(None)
-        self.join()
-
-    def ahead(self, lots: Iterator[Lot]) -> Iterator[Lot]:
-        """The same lots, of which the first is begun at once.
-
-        Making them must not call lxml: its trees share a table of names with the parsers of the thread that made them.
-        """
-        delivery: _Delivery = SimpleQueue()
-        self._orders.put((lots, delivery))
-
-        def delivered() -> Iterator[Lot]:
-            while (lot := delivery.get()) is not None:
-                if isinstance(lot, Exception):
-                    raise lot
-                self._orders.put((lots, delivery))
-                yield lot
-
-        return delivered()
-
-    def run(self) -> None:
-        for lots, delivery in iter(self._orders.get, None):
-            try:
-                delivery.put(next(lots, None))
-            except Exception as fault:
-                delivery.put(fault)
