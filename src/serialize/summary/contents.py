@@ -42,7 +42,7 @@ def describe(page: Page, cells: Cells, kind: int, *, in_line: bool, categories: 
     if len(cells) < SHORTEST_SERIES:
         return ",".join(map(page.value, cells.tolist()))
     numbers = page.sheet.numbers[cells]
-    if numbers.argmin() == numbers.argmax():
+    if (numbers == numbers[0]).all():
         return f"all {page.value(cells.item(0))}"
     if kind == NUMBER:
         return _numbers(page, cells, numbers, in_line)
